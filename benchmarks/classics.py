@@ -98,7 +98,7 @@ def report(result: dict[str, Any], peers: dict[str, float]) -> bool:
         print(f"  the target is not measured, as {rival} needs PyTorch")
         return True
     ratio = times[rival] / times["fast"]
-    print(f"  fast is {ratio:.2f} times as fast as {rival}: "
+    print(f"  fast is {ratio:.3f} times as fast as {rival}: "
           f"the target of {wanted} is {'met' if ratio >= wanted else 'MISSED'}")
     return ratio >= wanted
 

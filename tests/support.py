@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,12 @@ def skip_file(reason):
     """Ends a test script so that CTest shows it as skipped."""
     print("skipped:", reason)
     sys.exit(77)
+
+
+def skip_file_without_gpu():
+    probe = subprocess.run([BUGLAB, "probe-gpu"], capture_output=True, check=False)
+    if probe.returncode != 0 or not shutil.which("nvcc"):
+        skip_file("this needs nvcc and a GPU")
 
 
 def starter(lesson):

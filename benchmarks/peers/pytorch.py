@@ -2,7 +2,6 @@
 
 import json
 import statistics
-import time
 from collections.abc import Callable
 
 import torch
@@ -12,15 +11,17 @@ HEAT_STEPS = 96
 
 
 def median_ms(job: Callable[[torch.Tensor], torch.Tensor]) -> float:
-    """As `buglab bench` does: two warm-ups, then fresh data and a wait for the whole device."""
+    """As `buglab bench` does: two warm-ups, then fresh data, timed by events."""
     times = []
+    started, stopped = (torch.cuda.Event(enable_timing=True) for _ in range(2))
     for _ in range(2 + 15):
         field = torch.rand(SIDE, SIDE, device="cuda")
         torch.cuda.synchronize()
-        start = time.perf_counter()
+        started.record()
         job(field)
+        stopped.record()
         torch.cuda.synchronize()
-        times.append(1e3 * (time.perf_counter() - start))
+        times.append(started.elapsed_time(stopped))
     return statistics.median(times[2:])
 
 

@@ -6,9 +6,8 @@
  * grader to check. Every other round gets data of its own. So no result can be replayed, and no
  * round can be skipped safely. */
 #include "../harness/call.h"
+#include "stopwatch.h"
 #include "timings.h"
-
-#include <time.h>
 
 /* As a byte, for cudaMemset: NaN as a float or a double, and -1 as an integer. */
 enum { POISON = 0xFF };
@@ -18,16 +17,11 @@ static const double SECONDS_FOR_ROUNDS = 2;
 
 typedef struct {
     Call call;
+    Stopwatch watch;
     void *originals[CASE_MAX_ARGUMENTS];
     void *copy_from, *copy_to;
     unsigned short random[3];
 } Bench;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static bool has(const ArgumentHeader *header, uint32_t flags) {
     return (header->flags & flags) == flags;
@@ -46,7 +40,8 @@ static void prepare(Bench *bench, const char *input) {
     }
     require_cuda(cudaMalloc(&bench->copy_from, COPY_BYTES), "allocate the copy");
     require_cuda(cudaMalloc(&bench->copy_to, COPY_BYTES), "allocate the copy");
-    uint64_t entropy = (uint64_t)(now() * 1e9);
+    stopwatch_create(&bench->watch);
+    uint64_t entropy = (uint64_t)(host_seconds() * 1e9);
     memcpy(bench->random, &entropy, sizeof bench->random);
 }
 
@@ -85,22 +80,22 @@ static void refill(Bench *bench, bool fresh) {
 
 /* This also drives the arguments out of the cache. */
 static double measure_copy(const Bench *bench) {
-    require_cuda(cudaDeviceSynchronize(), "time a copy");
-    double start = now();
+    stopwatch_start(&bench->watch);
     for (int i = 0; i < COPIES; i++)
         copy(bench->copy_to, bench->copy_from, COPY_BYTES);
-    require_cuda(cudaDeviceSynchronize(), "time a copy");
-    return 2.0 * COPY_BYTES * COPIES / (now() - start);
+    double seconds = 0;
+    require_cuda(stopwatch_stop(&bench->watch, &seconds), "time a copy");
+    return 2.0 * COPY_BYTES * COPIES / seconds;
 }
 
-/* The clock is the host's, and stops when the whole device is idle, so every stream counts. */
 static cudaError_t run_round(Bench *bench, bool fresh, Timings *timings, uint32_t round) {
     refill(bench, fresh);
     timings->copy_bytes_per_second[round] = measure_copy(bench);
-    double start = now();
-    cudaError_t error = perform(&bench->call);
-    timings->seconds[round] = now() - start;
-    return error;
+    stopwatch_start(&bench->watch);
+    buglab_entry(bench->call.passed);
+    cudaError_t left = cudaGetLastError();
+    cudaError_t running = stopwatch_stop(&bench->watch, &timings->seconds[round]);
+    return left != cudaSuccess ? left : running;
 }
 
 static uint32_t rounds_for(double seconds_each) {

@@ -2,8 +2,6 @@
 """The timing program counts all of a file's work, and none of its set-up."""
 
 import json
-import shutil
-import subprocess
 
 import support
 
@@ -30,6 +28,7 @@ void lesson_bench_case(Suite *suite) { lesson_cases(suite); }
 """
 PROGRAM = """#include <cublas_v2.h>
 #include <cufft.h>
+#include <unistd.h>
 __global__ void scale(const float *d_in, float *d_out) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     d_out[i] = 2 * d_in[i];
@@ -49,6 +48,8 @@ BODIES = {
     "other-stream": """static cudaStream_t stream;
         if (!stream) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
         linger<<<1, 1, 0, stream>>>(); SCALE(d_out);""",
+    "host-before": "usleep(5000); SCALE(d_out);",
+    "host-after": "SCALE(d_out); usleep(5000);",
     "replays": """static float *d_kept;
         if (!d_kept) { cudaMalloc(&d_kept, 4 * n); SCALE(d_kept); }
         cudaMemcpy(d_out, d_kept, 4 * n, cudaMemcpyDeviceToDevice);""",
@@ -66,17 +67,17 @@ class Timing(support.WorkspaceTest):
         done = self.buglab("bench", LESSON, *files, "--backend=gpu", "--format=json", status=1)
         versions = {v["name"]: v for v in json.loads(done.stdout)["lessons"][0]["versions"]}
         self.assertEqual({name: support.kinds(version) for name, version in versions.items()}, {
-            "plain": set(), "sets-up": set(), "other-stream": set(), "replays": {"wrong-result"},
+            "plain": set(), "sets-up": set(), "other-stream": set(), "host-before": set(),
+            "host-after": set(), "replays": {"wrong-result"},
             "only-warms-up": {"wrong-result"}, "faults": {"out-of-bounds"}})
 
         # Twenty million cycles take over 4 ms at any clock.
         times = {name: v["timing"]["fastest_ms"] for name, v in versions.items() if v["passed"]}
-        self.assertGreater(times["other-stream"], 4)
+        for name in "other-stream", "host-before", "host-after":
+            self.assertGreater(times[name], 4, name)
         self.assertLess(times["sets-up"], times["other-stream"] / 10)
 
 
 if __name__ == "__main__":
-    if not shutil.which("nvcc") or subprocess.run([support.BUGLAB, "probe-gpu"],
-                                                  check=False).returncode != 0:
-        support.skip_file("this needs nvcc and a GPU")
+    support.skip_file_without_gpu()
     support.main()

@@ -3,13 +3,11 @@
 
 import json
 import os
-import subprocess
 
 from mirror import STARTER, line_of
-from support import BUGLAB, WorkspaceTest, kinds, main, skip_file
+from support import WorkspaceTest, kinds, main, skip_file_without_gpu
 
-if subprocess.run([BUGLAB, "probe-gpu"], capture_output=True, check=False).returncode != 0:
-    skip_file("there is no CUDA device")
+skip_file_without_gpu()
 
 
 class RealGpu(WorkspaceTest):
