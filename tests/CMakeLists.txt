@@ -10,7 +10,7 @@ if(NOT CMOCKA_FOUND OR NOT TEST_PYTHON)
 endif()
 
 # A script is labelled with its area, and with the words on its "# labels:" line. One
-# labelled slow runs only under `ctest -C all`.
+# labelled slow runs only under `ctest -C all`, and one labelled alone has the machine to itself.
 function(add_script_test script)
     cmake_path(GET script PARENT_PATH area)
     cmake_path(GET script STEM name)
@@ -27,6 +27,9 @@ function(add_script_test script)
         ENVIRONMENT "BUGLAB=$<TARGET_FILE:buglab>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}"
         LABELS "${area};${labels}"
         SKIP_RETURN_CODE 77)
+    if(alone IN_LIST labels)
+        set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+    endif()
 endfunction()
 
 function(add_unit_test source)

@@ -11,6 +11,7 @@
 
 typedef struct {
     cudaEvent_t started, stopped;
+    double host_started;
 } Stopwatch;
 
 static inline double host_seconds(void) {
@@ -24,13 +25,15 @@ static inline void stopwatch_create(Stopwatch *watch) {
     require_cuda(cudaEventCreate(&watch->stopped), "make a stopwatch");
 }
 
-static inline void stopwatch_start(const Stopwatch *watch) {
+static inline void stopwatch_start(Stopwatch *watch) {
     require_cuda(cudaDeviceSynchronize(), "start the stopwatch");
     require_cuda(cudaEventRecord(watch->started, 0), "start the stopwatch");
+    watch->host_started = host_seconds();
 }
 
 /* Waits for the whole device. An error is the timed work's, so it is returned to be reported. */
 static inline cudaError_t stopwatch_stop(const Stopwatch *watch, double *seconds) {
+    double on_host = host_seconds() - watch->host_started;
     cudaError_t error = cudaEventRecord(watch->stopped, 0);
     if (error == cudaSuccess)
         error = cudaEventSynchronize(watch->stopped);
@@ -42,6 +45,8 @@ static inline cudaError_t stopwatch_stop(const Stopwatch *watch, double *seconds
     float milliseconds = 0;
     if (error == cudaSuccess)
         error = cudaEventElapsedTime(&milliseconds, watch->started, watch->stopped);
-    *seconds = 1e-3 * milliseconds + other_streams;
+    /* On a device that others use too, the first event can come late and miss the host's work. */
+    double on_device = 1e-3 * milliseconds;
+    *seconds = (on_device > on_host ? on_device : on_host) + other_streams;
     return error;
 }

@@ -79,7 +79,7 @@ static void refill(Bench *bench, bool fresh) {
 }
 
 /* This also drives the arguments out of the cache. */
-static double measure_copy(const Bench *bench) {
+static double measure_copy(Bench *bench) {
     stopwatch_start(&bench->watch);
     for (int i = 0; i < COPIES; i++)
         copy(bench->copy_to, bench->copy_from, COPY_BYTES);

@@ -1,4 +1,4 @@
-# labels: gpu
+# labels: gpu alone
 """The timing program counts all of a file's work, and none of its set-up."""
 
 import json
