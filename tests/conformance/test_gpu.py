@@ -2,7 +2,6 @@
 """The GPU in this machine still does what was recorded."""
 
 import shutil
-import subprocess
 import unittest
 
 import compare
@@ -28,12 +27,6 @@ class Recording(unittest.TestCase):
         self.assertTrue(not differences, differences)
 
 
-def has_gpu():
-    return shutil.which("nvidia-smi") and "GPU" in subprocess.run(
-        ["nvidia-smi", "--list-gpus"], capture_output=True, text=True, check=False).stdout
-
-
 if __name__ == "__main__":
-    if not (shutil.which("nvcc") and has_gpu()):
-        support.skip_file("needs nvcc and an NVIDIA GPU")
+    support.skip_file_without_gpu()
     support.main()
