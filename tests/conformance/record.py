@@ -14,7 +14,6 @@ HERE = Path(__file__).resolve().parent
 PROGRAMS = sorted((HERE / "programs").glob("*.cu"))
 PATTERNS = HERE / "access_patterns.cu"
 RECORDED = HERE / "recorded"
-UNRECORDED = [source for source in PROGRAMS if not (RECORDED / f"{source.stem}.txt").exists()]
 FORMAT_VERSION = 1
 
 # Each of the simulator's counts, and the Nsight Compute counter for its loads and its stores.

@@ -15,7 +15,7 @@ class Recording(unittest.TestCase):
         sources = [source for source in record.PROGRAMS
                    if any(name in card for name in compare.header(source, "cards") or [card])]
         outputs = record.run_programs(sources)
-        for source in sorted(set(sources) - set(record.UNRECORDED)):
+        for source in sources:
             with self.subTest(source.name):
                 differences = compare.output_differences(compare.recorded_output(source),
                                                          outputs[source.stem])

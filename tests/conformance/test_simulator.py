@@ -5,8 +5,6 @@
     // differs: WHAT        its behaviour is undefined, so a finding stands in for the GPU's output
     // nvcc: FLAG...        for nvcc; `check` gets those that define a macro
     // needs: nvcc          only NVIDIA's compiler can build it
-
-A program with no recording must check its own results, with EXPECT.
 """
 
 import json
@@ -35,9 +33,6 @@ class Conformance(support.WorkspaceTest):
                 self.assertLessEqual(set(compare.header(source, "warnings")),
                                      support.kinds(result, "warning"))
                 self.assertEqual(result["exit_code"], 0, result["stdout"])
-                if source in record.UNRECORDED:
-                    self.assertIn("EXPECT(", source.read_text())
-                    continue
                 differences = compare.output_differences(compare.recorded_output(source),
                                                          result["stdout"])
                 self.assertEqual(bool(differences), bool(compare.header(source, "differs")), differences)
