@@ -9,7 +9,6 @@ from support import BUGLAB, ROOT, main, solution, starter
 
 LESSONS = sorted(path.parent.name for path in ROOT.glob("lessons/[0-9]*/lesson.ini"))
 LABS = sorted(path.parent for path in ROOT.glob("lessons/L*/lesson.ini"))
-NOT_RUN = "This starter has not been run on a GPU yet."
 
 
 def squeezed(text):
@@ -64,22 +63,10 @@ class Pages(unittest.TestCase):
     def test_the_sanitizer_is_quoted_from_its_record(self):
         def check(lesson):
             quoted = re.findall(r"^=========(.*)", explanation(lesson), re.M)
-            if not recording(lesson).exists():
-                self.assertEqual(quoted, [], "there is no gpu.txt to quote")
-                return
             record = squeezed(recording(lesson).read_text())
             for line in quoted:
                 for piece in line.split("..."):
                     self.assertIn(squeezed(piece), record)
-        self.each_lesson(check)
-
-    def test_a_lesson_says_so_when_it_has_no_record(self):
-        def check(lesson):
-            page = " ".join(explanation(lesson).split())
-            if recording(lesson).exists():
-                self.assertNotIn(NOT_RUN, page)
-            else:
-                self.assertIn(f"## On real hardware {NOT_RUN}", page)
         self.each_lesson(check)
 
     def test_the_readme_shows_a_grade_as_it_is_today(self):
