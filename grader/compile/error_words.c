@@ -53,6 +53,12 @@ static const struct {
     {SAYS NO_CALL NOTES
      "function not viable: no known conversion from ('.*?').* for (\\w+) argument",
      "no version of \\1 takes \\2 as its \\3 argument"},
+    {SAYS "use of undeclared identifier '((?:FLT|DBL)_[A-Z_]+)'", "\\1 needs #include <float.h>"},
+    {SAYS "use of undeclared identifier '(U?INT\\d+_M(?:AX|IN)|SIZE_MAX)'",
+     "\\1 needs #include <stdint.h>"},
+    {SAYS "use of overloaded operator '(.*?)' is ambiguous.*'(__half|__nv_bfloat16)'",
+     "\\1 cannot mix a \\2 with another type",
+     "Convert one side, with a cast or a function such as __half2float."},
     {SAYS "cannot use variable-length arrays",
      "in device code, an array's size must be a constant"},
     {SAYS "initialization is not supported for __shared__",

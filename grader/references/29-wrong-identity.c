@@ -73,7 +73,7 @@ void lesson_cases(Suite *suite) {
     case_is_control(add_winter(suite, 3, THREADS + 1));
     int rows = suite_size(suite, 11, 41);
     add_winter(suite, rows, suite_size(suite, 33, 95));
-    add_case(suite, 3, 7, -FLT_MAX, -0.99 * FLT_MAX, "huge values");
+    add_case(suite, 3, 7, -FLT_MAX, -FLT_MAX, "the lowest float");
     case_is_control(add_winter(suite, 3, suite_long_side(suite)));
     /* Large for a block a row. */
     add_winter(suite, suite_large(suite, MOST_IF_HEAVY) / THREADS, THREADS - 3);

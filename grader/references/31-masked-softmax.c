@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { SLICE = 256, FEW = 5, USUAL_LEVEL = 120, LOW_LEVEL = 100000 };
+enum { SLICE = 256, FEW = 5, USUAL_LEVEL = 120 };
 
 /* Which words are left. The starter needs one in every slice, which only the first two promise. */
 typedef enum { KEEP_ALL, KEEP_EVEN, KEEP_FEW, KEEP_FIRST, KEEP_LAST } Mask;
@@ -51,7 +51,7 @@ static Case *add_case(Suite *suite, int rows, int columns, Mask mask, double lev
      * logits, twice above the line and twice below, and __expf costs under 20 epsilons each time.
      * What is too small for a normal float may be zero. */
     Tolerance tolerance = {.absolute = FLT_MIN,
-                           .relative = (columns + 2 * level + 64) * FLT_EPSILON};
+                           .relative = (columns + 2 * USUAL_LEVEL + 64) * FLT_EPSILON};
     double *expected = case_output(c, "d_out", shape_2d(columns, rows), tolerance);
     for (int y = 0; y < rows; y++) {
         size_t start = (size_t)y * columns;
@@ -72,8 +72,8 @@ void lesson_cases(Suite *suite) {
     case_is_control(add_case(suite, 5, suite_size(suite, 601, 999), KEEP_EVEN, USUAL_LEVEL));
     add_case(suite, 3, SLICE + 1, KEEP_FIRST, USUAL_LEVEL);
     add_case(suite, 7, 2 * SLICE, KEEP_LAST, USUAL_LEVEL);
-    /* Lower than the usual stand-ins for minus infinity. */
-    add_case(suite, 3, suite_size(suite, 1601, 1999), KEEP_FEW, LOW_LEVEL);
+    /* No stand-in for minus infinity is lower. Such logits are all equal, so nothing rounds. */
+    add_case(suite, 3, suite_size(suite, 1601, 1999), KEEP_FEW, FLT_MAX);
     /* A real vocabulary. With four rows, the rules let one warp make five passes along each. */
     add_case(suite, 4, suite_size(suite, 40001, 41001), KEEP_LAST, USUAL_LEVEL);
     /* More rows than a fixed grid has blocks, yet few enough to simulate a large block for each. */

@@ -65,10 +65,12 @@ void lesson_cases(Suite *suite) {
     case_is_control(add_case(suite, rows, columns, columns + 5, 1));
     case_is_control(add_case(suite, rows, columns, 3 * columns, 3));
     case_is_control(add_case(suite, rows, columns, 1, rows + 4));
-    /* One row repeated, and one column. The last spans just as many floats as it has elements. */
+    /* One row repeated, and one column. The last two span just as many floats as they have
+     * elements. */
     case_is_control(add_case(suite, rows, columns, 0, 1));
     case_is_control(add_case(suite, rows, columns, columns, 0));
     add_case(suite, 3, 5, 7, 0);
+    add_case(suite, 3, 5, 3, 2);
 
     add_transposed(suite, 3, suite_long_side(suite));
     add_transposed(suite, suite_long_side(suite), 3);

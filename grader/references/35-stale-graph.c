@@ -2,6 +2,7 @@
  * steps look alike. */
 #include "reference.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SIDE = 16, BARE = -1, TREE = 0 };
@@ -35,6 +36,24 @@ static void spread(const int *now, int *next, int width, int height) {
     }
 }
 
+static double oldest_fire(const double *forest, size_t cells) {
+    double oldest = 0;
+    for (size_t i = 0; i < cells; i++)
+        oldest = fmax(oldest, forest[i]);
+    return oldest;
+}
+
+typedef struct {
+    size_t cells;
+    double oldest;
+} Fire;
+
+static void note_age(Case *c, void *data) {
+    const Fire *fire = data;
+    case_note(c, "the oldest fire has the age %.0f, and should have %.0f",
+              oldest_fire(case_result(c, "d_forest"), fire->cells), fire->oldest);
+}
+
 static Case *add_case(Suite *suite, int width, int height, int steps, int spacing) {
     Case *c = case_new(suite, "forest %d x %d, steps = %d", width, height, steps);
     const int *forest = draw_forest(c, width, height, spacing);
@@ -54,6 +73,11 @@ static Case *add_case(Suite *suite, int width, int height, int steps, int spacin
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
             expected[y * width + x] = grids[steps % 2][(y + 1) * pitch + x + 1];
+
+    Fire *fire = case_alloc(c, 1, sizeof *fire);
+    fire->cells = (size_t)width * height;
+    fire->oldest = oldest_fire(expected, fire->cells);
+    case_after(c, note_age, fire);
     return c;
 }
 

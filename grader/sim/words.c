@@ -138,7 +138,7 @@ const Words PROBLEM_WORDS[PROBLEM_COUNT] = {
         "Nothing waits for the store, so the branch may go either way."},
     [PROBLEM_COPY_NOT_AWAITED] = {RANKED(RACE, 3),
         "{element} is {verb} {context} while an asynchronous copy may still be writing it",
-        "The thread that began the copy has not waited for it."},
+        "Nothing makes this come after a wait by the thread that began the copy."},
     [PROBLEM_RACE_WITH_COPY] = {RANKED(RACE, 2),
         "race with an asynchronous copy {context}, on {element}",
         "A copy may land at any time between its start and its wait, and a barrier does not wait "
@@ -249,7 +249,7 @@ const char *const ROLE_WORDS[ROLE_COUNT] = {
     [ROLE_WAITING] = "reached by {actor}",
     [ROLE_NOT_WAITING] = "run without waiting by {actor}",
     [ROLE_CALLING] = "called by {actor}",
-    [ROLE_MAKING] = "made by {actor}",
+    [ROLE_MAKING] = "first made here, by {actor}",
     [ROLE_STORING] = "stored by {actor}",
     [ROLE_USING] = "used by {actor}",
     [ROLE_STARTING_COPY] = "the copy is begun by {actor}",

@@ -44,6 +44,10 @@ class Compile(CheckTest):
             ("zero-width space (U+200B) is in column 2", in_kernel("p\u200b[0] = 1;")),
             ("\u201c (U+201C)", in_main("puts(\u201chello\u201d);")),
             ("the kernel k has no parameter or variable n", in_kernel("if (*p < n) return;")),
+            ("FLT_MAX needs #include <float.h>", in_kernel("*p = FLT_MAX;")),
+            ("SIZE_MAX needs #include <stdint.h>", in_kernel("*p = SIZE_MAX;")),
+            ("+= cannot mix a __half with another type",
+             "#include <cuda_fp16.h>\n" + in_kernel("float sum = 0; sum += __half(1.0f);")),
             ("cudaMalloc needs the address", in_main("float *p; cudaMalloc(p, 4);")),
         ]:
             with self.subTest(words):
