@@ -28,20 +28,57 @@ static Unwritten state_if(bool is_unwritten, const Op *origin) {
     return (Unwritten){is_unwritten ? ALL_LANES : 0, UINT8_MAX, origin};
 }
 
-/* As in the PTX manual: c packs the mask of the segment above the lane to clamp at. Gives the lane
- * that it reads. */
-static unsigned shuffle(const Meeting *meeting, Lanes party, unsigned lane) {
-    const Path *path = meeting->paths[lane];
-    Collective mode = path->op->form.variant;
-    int own = (int)lane, b = (int)source_bits(path, 1, lane) & 31;
-    int c = (int)source_bits(path, 2, lane), segment = c >> 8 & 31;
-    int limit = (own & segment) | (c & 31 & ~segment);
+/* The lane that `own` reads, or -1 if that is out of range. As in the PTX manual, c packs the mask
+ * of the segment above the lane to clamp at. */
+INLINE int shuffled_from(Collective mode, int own, int b, int c) {
+    int segment = c >> 8 & 31, limit = (own & segment) | (c & 31 & ~segment);
+    b &= 31;
     int from = mode == SHUFFLE_UP          ? own - b
                : mode == SHUFFLE_DOWN      ? own + b
                : mode == SHUFFLE_BUTTERFLY ? own ^ b
                                            : (own & segment) | (b & ~segment);
-    bool is_in_range = mode == SHUFFLE_UP ? from >= limit : from <= limit;
-    from = is_in_range ? from : own;
+    return (mode == SHUFFLE_UP ? from >= limit : from <= limit) ? from : -1;
+}
+
+VECTORISED bool shuffle_whole_warp(const Op *op, const Frame *frame) {
+    const Value *sources[4];
+    Lanes unwritten = 0, mask = ALL_LANES;
+    if (op->form.variant > SHUFFLE_INDEX || op->results[0].is_wide || op->results[1].is_wide)
+        return false;
+    for (int i = 0; i < 4; i++) {
+        if (op->sources[i].is_wide)
+            return false;
+        sources[i] = frame_value(frame, op->sources[i]);
+        unwritten |= sources[i]->unwritten.lanes;
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        mask &= sources[3]->narrow[lane];
+    if (unwritten || mask != ALL_LANES)
+        return false;
+    int from[LANES];
+    uint32_t moved[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        from[lane] = shuffled_from(op->form.variant, lane, (int)sources[1]->narrow[lane],
+                                   (int)sources[2]->narrow[lane]);
+    for (int lane = 0; lane < LANES; lane++)
+        moved[lane] = sources[0]->narrow[from[lane] < 0 ? lane : from[lane]];
+    Value *result = frame_value(frame, op->results[0]),
+          *in_range = frame_value(frame, op->results[1]);
+    memcpy(result->narrow, moved, sizeof moved);
+    for (int lane = 0; lane < LANES; lane++)
+        in_range->narrow[lane] = from[lane] >= 0;
+    value_clear_marks(result, ALL_LANES);
+    value_clear_marks(in_range, ALL_LANES);
+    return true;
+}
+
+/* Gives the lane that it reads. */
+static unsigned shuffle(const Meeting *meeting, Lanes party, unsigned lane) {
+    const Path *path = meeting->paths[lane];
+    int from = shuffled_from(path->op->form.variant, (int)lane, (int)source_bits(path, 1, lane),
+                             (int)source_bits(path, 2, lane));
+    bool is_in_range = from >= 0;
+    from = is_in_range ? from : (int)lane;
     bool is_present = party >> from & 1;
     set_result(path, 0, lane, is_present ? meeting->values[from] : 0,
                state_if(!is_present || meeting->unwritten >> from & 1,

@@ -121,6 +121,14 @@ static void decode_packing(Decoder *decoder, Type type, const Operand *parts, bo
                      sources);
 }
 
+/* Both sources must be of one type, with no selectors. */
+static void decode_differences(Decoder *decoder, Form form, bool of_halves) {
+    require(decoder, take_type(decoder) == form.source && !form.saturates);
+    form.variant =
+        (take_modifier(decoder, "add") < 0 ? 0 : VIDEO_ADDS) | (of_halves ? VIDEO_OF_HALVES : 0);
+    emit_plain(decoder, ".differences", form);
+}
+
 static bool is(const char *list, const char *name, size_t length) {
     return word_index(list, name, length) >= 0;
 }
@@ -134,6 +142,8 @@ bool decode_arithmetic(Decoder *decoder, const char *name, size_t length) {
         decode_convert(decoder, form);
     } else if (is("setp", name, length)) {
         decode_compare(decoder, form);
+    } else if (is("vabsdiff2 vabsdiff4", name, length)) {
+        decode_differences(decoder, form, name[length - 1] == '2');
     } else if (gives_carry || is("addc subc", name, length)) {
         decode_carrying(decoder, name[0] == 'a' ? ".addc" : ".subc", form, length == 4,
                         gives_carry);

@@ -273,9 +273,9 @@ static Value *spread_constants(const Decoder *decoder) {
     return end;
 }
 
-void decode_function(const Program *program, const Function *function, Routine *routine) {
+Decoder decoder_run(const Program *program, const Function *function, unsigned depth) {
     static const Instruction closing = {.name = "ret"};
-    Decoder decoder = {.program = program, .function = function};
+    Decoder decoder = {.program = program, .function = function, .depth = depth};
     constant(&decoder, 0, false);
     LIST_FOR (type, function->registers)
         temporary(&decoder, type_bytes(*type) == 8);
@@ -296,10 +296,24 @@ void decode_function(const Program *program, const Function *function, Routine *
     if (!program->is_debugged) {
         drop_dead_ops(&decoder);
         promote_slots(&decoder);
+        inline_calls(&decoder);
+        forward_arguments(&decoder);
         propagate_copies(&decoder);
         fuse_indexing(&decoder);
         drop_dead_ops(&decoder);
     }
+    free(starts);
+    return decoder;
+}
+
+void decoder_free(Decoder *decoder) {
+    free(decoder->ops.items);
+    free(decoder->constants.items);
+    free(decoder->registers.items);
+}
+
+void decode_function(const Program *program, const Function *function, Routine *routine) {
+    Decoder decoder = decoder_run(program, function, 0);
     find_raceless_loads(&decoder);
     bool *maybe_unset = registers_maybe_unset(&decoder.ops, decoder.registers.count);
     routine->ops = layout_for_reconvergence(&decoder.ops);
@@ -308,8 +322,5 @@ void decode_function(const Program *program, const Function *function, Routine *
     find_uses(&decoder, routine);
     registers_assign(routine, decoder.registers.count, maybe_unset);
     free(maybe_unset);
-    free(starts);
-    free(decoder.ops.items);
-    free(decoder.constants.items);
-    free(decoder.registers.items);
+    decoder_free(&decoder);
 }

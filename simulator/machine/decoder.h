@@ -28,6 +28,7 @@ typedef struct {
     LIST(Constant) constants;
     LIST(RegisterFacts) registers; /* the function's, then the decoder's own */
     Place carry;
+    unsigned depth; /* of inlining: 0 for the function that is to run */
 
     const Instruction *instruction;
     struct {
@@ -39,6 +40,9 @@ typedef struct {
 } Decoder;
 
 void decode_function(const Program *program, const Function *function, Routine *routine);
+/* Its first half: the ops, simplified but not yet laid out. */
+Decoder decoder_run(const Program *program, const Function *function, unsigned depth);
+void decoder_free(Decoder *decoder);
 
 /* Takes the instruction's first modifier that is in `list`, and gives its index there, or -1. */
 int take_modifier(Decoder *decoder, const char *list);
@@ -103,6 +107,8 @@ void propagate_copies(Decoder *decoder);
 void fold_checks(Decoder *decoder);
 void drop_dead_ops(Decoder *decoder);
 void promote_slots(Decoder *decoder);
+void inline_calls(Decoder *decoder);
+void forward_arguments(Decoder *decoder);
 void fuse_indexing(Decoder *decoder);
 void find_raceless_loads(Decoder *decoder);
 /* From here on, a branch's offset is the distance to its target. */

@@ -215,6 +215,13 @@ SCALAR(float_to_float) {
     bool only_moves = form.type == F32 && !form.is_integral && !form.flushes && !form.saturates;
     if (only_moves && (form.source == F32 || form.source == BF16))
         return form.source == F32 ? a : a << 16;
+    /* A bf16 is the top of a float, so rounding to nearest even is an addition. */
+    if (form.type == BF16 && form.source == F32 && form.rounding == TO_NEAREST && !form.flushes &&
+        !form.saturates && !form.rectifies) {
+        uint32_t bits = (uint32_t)a;
+        return (bits & F32_NAN) > F32_EXPONENT ? F32_NAN >> 16
+                                               : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+    }
     Form reading = flushing_only_f32(form, form.type == F16 ? F16 : form.source);
     double x = real_in(reading, form.source, a);
     if (isnan(x) && form.source == F64 && form.type != F64 && !form.saturates)

@@ -13,6 +13,8 @@ enum { EQ, NE, LT, LE, GT, GE, EQU, NEU, LTU, LEU, GTU, GEU, NUMBERS, NANS, LO, 
 #define PRODUCT_PARTS "lo hi wide"
 enum { LOW_HALF, HIGH_HALF, WHOLE_PRODUCT };
 
+enum { VIDEO_ADDS = 1, VIDEO_OF_HALVES = 2 };
+
 typedef struct {
     Type type, source;
     uint8_t variant; /* an index into the instruction's own list of modifiers */

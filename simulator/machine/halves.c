@@ -17,19 +17,6 @@ static unsigned infinity_of(Type type) {
     return (2U * exponent_bias(type) + 1) << fraction_bits(type);
 }
 
-double round_to_integer(Rounding rounding, double value) {
-    switch (rounding) {
-    case TO_ZERO:
-        return trunc(value);
-    case DOWNWARD:
-        return floor(value);
-    case UPWARD:
-        return ceil(value);
-    default: /* ties go to even, whatever the host's mode is */
-        return fabs(value - trunc(value)) == 0.5 ? 2 * round(value / 2) : round(value);
-    }
-}
-
 uint16_t half_from_double(Type type, Rounding rounding, double value) {
     if (isnan(value))
         return CANONICAL_NAN;

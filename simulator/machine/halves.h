@@ -34,4 +34,11 @@ INLINE double half_to_double(Type type, uint64_t bits) {
 uint16_t half_from_double(Type type, Rounding rounding, double value);
 /* a + b, rounded to odd, so that rounding it again to a narrower format is exact. */
 double sum_to_odd(double a, double b);
-double round_to_integer(Rounding rounding, double value);
+
+INLINE double round_to_integer(Rounding rounding, double value) {
+    /* Ties go to even, whatever the host's mode is. */
+    return rounding == TO_ZERO    ? trunc(value)
+           : rounding == DOWNWARD ? floor(value)
+           : rounding == UPWARD   ? ceil(value)
+                                  : roundeven(value);
+}

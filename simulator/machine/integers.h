@@ -243,6 +243,20 @@ SCALAR(make_mask) {
 }
 
 /* Of the parts' type. The variant is how many there are, or for unpack which is wanted. */
+/* vabsdiff2 and vabsdiff4, on halves or bytes. With .add it gives c plus their sum. */
+SCALAR(differences_of_parts) {
+    Type part = (type_is_signed(form.source) ? S8 : U8) + !!(form.variant & VIDEO_OF_HALVES);
+    uint32_t sum = (uint32_t)c, merged = 0;
+    for (unsigned shift = 0; shift < 32; shift += bits_of(part)) {
+        int32_t difference =
+            (int32_t)type_extend(part, a >> shift) - (int32_t)type_extend(part, b >> shift);
+        uint32_t size = (uint32_t)(difference < 0 ? -difference : difference);
+        sum += size;
+        merged |= size << shift;
+    }
+    return form.variant & VIDEO_ADDS ? sum : merged;
+}
+
 SCALAR(pack) {
     unsigned bits = bits_of(form.type);
     uint64_t low = type_extend(form.type, a) | type_extend(form.type, b) << bits;

@@ -32,18 +32,21 @@ static long double norm(double x, double y, double z, double w) {
     return hypotl(hypotl(x, y), hypotl(z, w));
 }
 
-/* A missing argument is 0. */
+/* A missing argument is 0. Floats go through doubles, unless the C library has a quicker way that
+ * is good to the last bit or so. */
 // clang-format off
 #define SAME(X, name) X(name, name(x))
+#define QUICK(X, name) X(name, form.type == F32 ? name##f((float)x) : name(x))
 #define SAME_OF_TWO(X, name) X(name, name(x, y))
 #define SPECIAL(X, name) X(name, buglab_##name(x))
 #define FUNCTIONS(X) \
-    SAME(X, sin) SAME(X, cos) SAME(X, tan) SAME(X, asin) SAME(X, acos) SAME(X, atan) \
+    QUICK(X, sin) QUICK(X, cos) SAME(X, tan) SAME(X, asin) SAME(X, acos) SAME(X, atan) \
     SAME(X, sinh) SAME(X, cosh) SAME(X, tanh) SAME(X, asinh) SAME(X, acosh) SAME(X, atanh) \
-    SAME(X, exp) SAME(X, exp2) SAME(X, exp10) SAME(X, expm1) SAME(X, cbrt) SAME(X, round) \
-    SAME(X, log) SAME(X, log2) SAME(X, log10) SAME(X, log1p) SAME(X, logb) \
+    QUICK(X, exp) QUICK(X, exp2) SAME(X, exp10) SAME(X, expm1) SAME(X, cbrt) SAME(X, round) \
+    QUICK(X, log) QUICK(X, log2) SAME(X, log10) SAME(X, log1p) SAME(X, logb) \
     SAME(X, erf) SAME(X, erfc) SAME(X, tgamma) SAME(X, j0) SAME(X, j1) SAME(X, y0) SAME(X, y1) \
-    SAME_OF_TWO(X, pow) SAME_OF_TWO(X, atan2) SAME_OF_TWO(X, hypot) SAME_OF_TWO(X, fdim) \
+    X(pow, form.type == F32 ? powf((float)x, (float)y) : pow(x, y)) \
+    SAME_OF_TWO(X, atan2) SAME_OF_TWO(X, hypot) SAME_OF_TWO(X, fdim) \
     SAME_OF_TWO(X, fmod) SAME_OF_TWO(X, remainder) SAME_OF_TWO(X, scalb) \
     SPECIAL(X, rcbrt) SPECIAL(X, sinpi) SPECIAL(X, cospi) SPECIAL(X, erfinv) \
     SPECIAL(X, erfcinv) SPECIAL(X, normcdf) SPECIAL(X, normcdfinv) \
@@ -64,13 +67,24 @@ static long double norm(double x, double y, double z, double w) {
     }
 FUNCTIONS(DEFINE_SCALAR)
 
+/* The commonest, for a whole warp's floats. */
+#define VECTOR_FUNCTIONS(X) X(sin) X(cos) X(exp) X(log) X(pow) X(tanh) X(erf)
+#define DEFINE_VECTOR(name)                                                                        \
+    static void compute_all_##name(Value *result, const Value *a, const Value *b,                  \
+                                   UNUSED const Value *c) {                                        \
+        for (int i = 0; i < LANES; i++)                                                            \
+            result->narrow[i] =                                                                    \
+                (uint32_t)compute_##name((Form){.type = F32}, a->narrow[i], b->narrow[i], 0, 0);   \
+    }
+VECTOR_FUNCTIONS(DEFINE_VECTOR)
+
 #define LIST_SCALAR(name, expression) {"__nv_" #name, compute_##name},
 static const struct {
     const char *name;
     Scalar *scalar;
 } LIBRARY[] = {FUNCTIONS(LIST_SCALAR)};
 
-/* NULL if there is none. */
+/* Both give NULL if there is none. */
 static Scalar *scalar_named(const char *name, Type type) {
     size_t length = strlen(name);
     if (type == F32 && name[--length] != 'f')
@@ -79,6 +93,11 @@ static Scalar *scalar_named(const char *name, Type type) {
         if (word_index(LIBRARY[i].name, name, length) == 0)
             return LIBRARY[i].scalar;
     return NULL;
+}
+
+static Vector *vector_of(Scalar *scalar, Type type) {
+#define CHOOSE_VECTOR(name) scalar == compute_##name ? compute_all_##name:
+    return type != F32 ? NULL : VECTOR_FUNCTIONS(CHOOSE_VECTOR) NULL;
 }
 
 /* A load or store of a whole parameter of the call. */
@@ -124,7 +143,11 @@ bool decode_libdevice(Decoder *decoder, const char *name, size_t length) {
     if (!scalar)
         return false;
     take_modifier(decoder, "uni");
-    emit_call(decoder, (Op){.kind = OP_COMPUTE, .form.type = type, .scalar = scalar}, result,
-              arguments);
+    emit_call(decoder,
+              (Op){.kind = OP_COMPUTE,
+                   .form.type = type,
+                   .scalar = scalar,
+                   .vector = vector_of(scalar, type)},
+              result, arguments);
     return true;
 }

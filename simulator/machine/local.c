@@ -64,7 +64,7 @@ Unwritten local_state(Warp *warp, const Op *reader, const Frame *frame, Lanes la
             set_bits(warp, lane, offset + byte, 1, UNWRITTEN_WORD >> (offset + byte) % 4 * 8);
     }
     unwritten_set(&state, by_byte);
-    if (!state.lanes)
+    if (!state.lanes || (state.is_used && !never_stored))
         return state;
     while (frame->base > offset)
         frame = frame->caller;
@@ -86,6 +86,20 @@ Unwritten local_state(Warp *warp, const Op *reader, const Frame *frame, Lanes la
     return state;
 }
 
+static __attribute__((noinline)) void mark_loaded(Warp *warp, const Op *op, const Frame *frame,
+                                                  Lanes lanes, size_t offset, unsigned bytes,
+                                                  Value *result) {
+    const LocalRow *row = row_at(warp, offset);
+    bool is_one_value = bytes == ROW_BYTES && offset % ROW_BYTES == 0 && op->form.type != S32 &&
+                        lanes == ALL_LANES && row->spoiled == ALL_LANES && row->is_used &&
+                        !(row->written[0] | row->written[1] | row->written[2] | row->written[3]);
+    if (is_one_value) /* which a call has passed on, as is usual */
+        result->unwritten = (Unwritten){ALL_LANES, (1U << ROW_BYTES) - 1, row->spoiled_by, true};
+    else
+        value_mark(result, lanes,
+                   unwritten_as(op->form.type, local_state(warp, op, frame, lanes, offset, bytes)));
+}
+
 INLINE void load_one(Warp *warp, const Op *op, const Frame *frame, Lanes lanes, size_t offset,
                      unsigned bytes, Place place) {
     Type type = op->form.type;
@@ -93,11 +107,11 @@ INLINE void load_one(Warp *warp, const Op *op, const Frame *frame, Lanes lanes, 
     const LocalRow *row = row_at(warp, offset);
     value_clear_marks(result, lanes);
     if (!is_written(warp, lanes, offset, bytes))
-        value_mark(result, lanes,
-                   unwritten_as(type, local_state(warp, op, frame, lanes, offset, bytes)));
+        mark_loaded(warp, op, frame, lanes, offset, bytes, result);
     if (bytes == 8 && row->provenance.lanes & lanes)
         provenance_set(&result->provenance, lanes, row->provenance);
-    if (bytes < ROW_BYTES || offset % ROW_BYTES || (bytes == 8 && !place.is_wide)) {
+    bool is_in_row = bytes < ROW_BYTES && offset % bytes == 0 && !place.is_wide;
+    if (!is_in_row && (bytes < ROW_BYTES || offset % ROW_BYTES || (bytes == 8 && !place.is_wide))) {
         FOR_EACH_LANE (lane, lanes)
             value_set(result, place.is_wide, lane,
                       type_extend(type, local_bits(warp, lane, offset, bytes)));
@@ -105,7 +119,13 @@ INLINE void load_one(Warp *warp, const Op *op, const Frame *frame, Lanes lanes, 
     }
     Value spare, *into = lanes == frame->lanes ? result : &spare;
     uint64_t sign = type == S32 ? 1U << 31 : 0;
-    if (bytes == 8)
+    uint32_t top = 1U << (8 * bytes - 1) % 32, small_sign = type_is_signed(type) ? top : 0;
+    if (is_in_row)
+        FOR_ALL_LANES (lane)
+            into->narrow[lane] =
+                ((row->words[lane] >> offset % ROW_BYTES * 8 & (2 * top - 1)) ^ small_sign) -
+                small_sign;
+    else if (bytes == 8)
         FOR_ALL_LANES (lane)
             into->wide[lane] = (uint64_t)row[1].words[lane] << 32 | row->words[lane];
     else if (place.is_wide)
@@ -121,8 +141,10 @@ INLINE void load_one(Warp *warp, const Op *op, const Frame *frame, Lanes lanes, 
 VECTORISED void local_load(Warp *warp, const Op *op, const Frame *frame, Lanes lanes,
                            size_t offset) {
     unsigned bytes = type_bytes(op->form.type);
-    if (bytes == 4 && offset % 4 == 0 && op->result_count == 1) /* the commonest, specialised */
+    if (bytes == 4 && offset % 4 == 0 && op->result_count == 1) /* the commonest two, specialised */
         load_one(warp, op, frame, lanes, offset & -4, 4, op->results[0]);
+    else if (bytes == 8 && offset % 4 == 0 && op->result_count == 1)
+        load_one(warp, op, frame, lanes, offset & -4, 8, op->results[0]);
     else
         for (unsigned i = 0; i < op->result_count; i++)
             load_one(warp, op, frame, lanes, offset + i * bytes, bytes, op->results[i]);
@@ -153,7 +175,13 @@ void local_set(Warp *warp, unsigned lane, size_t offset, unsigned bytes, uint64_
 INLINE void store_one(Warp *warp, const Value *source, bool is_wide, Lanes lanes, size_t offset,
                       unsigned bytes) {
     LocalRow *row = row_at(warp, offset);
-    if (bytes < ROW_BYTES || offset % ROW_BYTES || (bytes == 8) != is_wide) {
+    if (bytes < ROW_BYTES && offset % bytes == 0 && !is_wide) {
+        uint32_t shift = offset % ROW_BYTES * 8, mask = ((1U << 8 * bytes) - 1) << shift,
+                 merged[LANES];
+        FOR_ALL_LANES (lane)
+            merged[lane] = (row->words[lane] & ~mask) | (source->narrow[lane] << shift & mask);
+        blend_words(row->words, merged, lanes);
+    } else if (bytes < ROW_BYTES || offset % ROW_BYTES || (bytes == 8) != is_wide) {
         FOR_EACH_LANE (lane, lanes)
             set_bits(warp, lane, offset, bytes, value_get(source, is_wide, lane));
     } else if (!is_wide) {
@@ -177,8 +205,10 @@ VECTORISED void local_store(Warp *warp, const Op *op, const Frame *frame, Lanes 
     unsigned bytes = type_bytes(op->form.type);
     for (unsigned i = 1; i < op->source_count; i++, offset += bytes) {
         const Value *source = frame_value(frame, op->sources[i]);
-        if (bytes == 4 && offset % 4 == 0) /* the commonest, specialised */
+        if (bytes == 4 && offset % 4 == 0) /* the commonest two, specialised */
             store_one(warp, source, op->sources[i].is_wide, lanes, offset & -4, 4);
+        else if (bytes == 8 && offset % 4 == 0)
+            store_one(warp, source, op->sources[i].is_wide, lanes, offset & -4, 8);
         else
             store_one(warp, source, op->sources[i].is_wide, lanes, offset, bytes);
     }

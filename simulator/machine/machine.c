@@ -251,6 +251,9 @@ LaunchEnd machine_run(const Launch *launch) {
                         zeroed(launch->program->module->functions.count, sizeof(Frame *))},
         .block_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2],
         .threads = launch->block[0] * launch->block[1] * launch->block[2]};
+    uint64_t busy_blocks = round_up(launch->busy_blocks, SHUFFLED_BLOCKS);
+    if (busy_blocks && busy_blocks < scheduler.block_count)
+        scheduler.block_count = busy_blocks;
     Machine *machine = &scheduler.machine;
     for (const Observer *observer = launch->observers; observer; observer = observer->next) {
         machine->is_stepped |= observer->on_step != NULL;
@@ -259,6 +262,7 @@ LaunchEnd machine_run(const Launch *launch) {
     pass_arguments(launch);
     bool is_finished = run_blocks(&scheduler);
     NOTIFY(launch->observers, on_launch_end);
+    launch->program->steps += machine->steps;
 
     for (Block *block = scheduler.spare, *next; block; block = next) {
         next = block->next;

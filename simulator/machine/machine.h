@@ -36,6 +36,7 @@ typedef struct {
     uint32_t grid[3], block[3]; /* none is 0, and a block has at most MOST_BLOCK_THREADS */
     size_t dynamic_shared_bytes;
     const void *const *arguments;      /* one for each of the kernel's parameters */
+    uint64_t busy_blocks;              /* if not 0, the blocks from this one on need not run */
     uint64_t seed;                     /* for the order of blocks and warps */
     uint64_t most_turns;               /* of all warps' loops together; 0 is no limit */
     unsigned recursion_limit;          /* activations of one function in a thread; 0 is no limit */

@@ -21,13 +21,6 @@ static uint64_t unwritten_bits(const Op *op, const uint64_t bits[4], const uint6
         return (masks[0] & (masks[1] | bits[1])) | (masks[1] & bits[0]);
     case FLOW_OR:
         return (masks[0] & (masks[1] | ~bits[1])) | (masks[1] & ~bits[0]);
-    case FLOW_PRODUCT:
-        for (int i = 0; i < 2; i++)
-            if (!masks[i] && !type_extend(op->form.type, bits[i]))
-                return 0;
-        return UINT64_MAX;
-    case FLOW_MIXES:
-        return UINT64_MAX;
     default: {
         /* The operation moves the masks just as it moves the data. */
         uint64_t given[4];
@@ -42,41 +35,75 @@ static uint64_t unwritten_bits(const Op *op, const uint64_t bits[4], const uint6
     }
 }
 
-Unwritten operation_unwritten(const Op *op, const Value *const sources[4], Lanes lanes) {
-    Lanes touched = 0, by_byte[8];
-    for (int i = 0; i < 4; i++)
-        touched |= sources[i]->unwritten.lanes & lanes;
-    Unwritten state = {.is_used = op->flow <= FLOW_PRODUCT || op->sets_variable};
-    for (unsigned byte = 0; byte < 8; byte++)
-        by_byte[byte] = op->flow == FLOW_MIXES ? touched : 0;
-    uint64_t width = op->form.type == PRED      ? 1
-                     : op->results[0].is_wide   ? UINT64_MAX
-                     : op->flow == FLOW_MOVES_4 ? UINT32_MAX
-                                                : low_bits(bits_of(op->form.type));
-    FOR_EACH_LANE (lane, touched & ~by_byte[0]) {
+/* The lanes in which a factor is a written zero, so that the product is known. */
+INLINE Lanes lanes_of_zero(const Op *op, const Value *factor, bool is_wide) {
+    uint64_t width = low_bits(bits_of(op->form.type));
+    Lanes zeros = 0;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        zeros |= -(Lanes) !(value_get(factor, is_wide, lane) & width) & LANE_BITS[lane];
+    return zeros & ~factor->unwritten.lanes;
+}
+
+/* Whether each of these bytes is unwritten in every lane that has any. */
+INLINE bool is_spared_nowhere(const Unwritten *state, uint8_t bytes) {
+    Lanes spared = 0;
+    FOR_EACH_LANE (byte, bytes)
+        spared |= state->spared[byte];
+    return (state->bytes & bytes) == bytes && !(spared & state->lanes);
+}
+
+/* For an op whose result depends on each lane's values. */
+static void follow_bits(Unwritten *state, const Op *op, const Value *const sources[4],
+                        Lanes touched, uint64_t width) {
+    Lanes by_byte[8] = {0};
+    FOR_EACH_LANE (lane, touched) {
         uint64_t bits[4], masks[4];
         for (int i = 0; i < 4; i++) {
             bits[i] = value_get(sources[i], op->sources[i].is_wide, lane);
             masks[i] = mask_of(sources[i], lane);
         }
         uint64_t mask = unwritten_bits(op, bits, masks) & width;
-        state.is_used |= op->flow == FLOW_CHOICE && masks[2];
+        state->is_used |= op->flow == FLOW_CHOICE && masks[2];
         for (unsigned byte = 0; mask; byte++, mask >>= 8) {
             bool is_partial = (uint8_t)mask != 0 && (uint8_t)mask != UINT8_MAX;
             if (is_partial && op->sets_bit_field)
                 continue;
             by_byte[byte] |= (Lanes)((uint8_t)mask != 0) << lane;
-            state.is_used |= is_partial;
+            state->is_used |= is_partial;
         }
     }
-    unwritten_set(&state, by_byte);
+    unwritten_set(state, by_byte);
+}
+
+VECTORISED void operation_unwritten(Unwritten *state, const Op *op, const Value *const sources[4],
+                                    Lanes lanes) {
+    Lanes touched = 0;
+    for (int i = 0; i < 4; i++)
+        touched |= sources[i]->unwritten.lanes & lanes;
+    unsigned bytes = op->results[0].is_wide     ? 8
+                     : op->flow == FLOW_MOVES_4 ? 4
+                                                : type_bytes(op->form.type);
+    uint8_t all_bytes = (uint8_t)((1U << bytes) - 1);
+    for (int i = 0; op->flow == FLOW_PRODUCT && i < 2; i++)
+        if (touched & ~sources[i]->unwritten.lanes)
+            touched &= ~lanes_of_zero(op, sources[i], op->sources[i].is_wide);
+    const Unwritten *first = &sources[0]->unwritten;
+    *state = (Unwritten){.is_used = op->flow <= FLOW_PRODUCT || op->sets_variable};
+    if (op->flow <= FLOW_PRODUCT) {
+        state->lanes = touched;
+        state->bytes = op->flow == FLOW_MIXES ? UINT8_MAX : all_bytes;
+    } else if (op->is_copy && op->form.type != PRED && is_spared_nowhere(first, all_bytes)) {
+        state->lanes = touched;
+        state->bytes = all_bytes;
+    } else {
+        follow_bits(state, op, sources, touched, op->form.type == PRED ? 1 : low_bits(8 * bytes));
+    }
     for (int i = 4; i-- > 0;) {
-        if (sources[i]->unwritten.lanes & state.lanes) {
-            state.origin = sources[i]->unwritten.origin;
-            state.is_used |= sources[i]->unwritten.is_used;
+        if (sources[i]->unwritten.lanes & state->lanes) {
+            state->origin = sources[i]->unwritten.origin;
+            state->is_used |= sources[i]->unwritten.is_used;
         }
     }
-    return state;
 }
 
 Provenance operation_provenance(const Op *op, const Value *const sources[4], Lanes lanes) {

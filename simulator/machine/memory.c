@@ -187,7 +187,7 @@ VECTORISED void region_mark_unwritten(Region *region, size_t offset, size_t byte
         set_bits(region->spoiled, offset, bytes, false);
 }
 
-void region_spoil(Region *region, size_t offset, size_t bytes, const Op *origin) {
+VECTORISED void region_spoil(Region *region, size_t offset, size_t bytes, const Op *origin) {
     if (!region->spoiled)
         region->spoiled = zeroed(bitmap_bytes(region->bytes), 1);
     region->unwritten_bytes += set_bits(region->written, offset, bytes, false);

@@ -82,6 +82,14 @@ INLINE uint32_t region_unwritten(const Region *region, size_t offset, unsigned b
     return (uint32_t)(~word >> offset % 8 & ((1ULL << bytes) - 1));
 }
 
+/* The same for the bytes that an unwritten value has reached. */
+INLINE uint32_t region_spoiled(const Region *region, size_t offset, unsigned bytes) {
+    uint64_t word = 0;
+    if (region->spoiled)
+        memcpy(&word, region->spoiled + offset / 8, sizeof word);
+    return (uint32_t)(word >> offset % 8 & ((1ULL << bytes) - 1));
+}
+
 static inline bool region_is_spoiled(const Region *region, size_t offset) {
     return region->spoiled && region->spoiled[offset / 8] >> offset % 8 & 1;
 }

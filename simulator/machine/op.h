@@ -168,6 +168,10 @@ static inline unsigned op_access_bytes(const Op *op) {
     return elements * type_bytes(op->form.type);
 }
 
+static inline bool op_is_in_frame(const Op *op) {
+    return op->kind == OP_LOAD_FRAME || op->kind == OP_STORE_FRAME;
+}
+
 static inline bool op_ends_block(const Op *op) {
     return op->kind == OP_BRANCH || op->kind == OP_RETURN || op->kind == OP_EXIT;
 }

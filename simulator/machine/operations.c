@@ -52,6 +52,7 @@ static const Operation OPERATIONS[] = {
     {".compare", "ptt", integer_compare, float_compare, COMPARISONS},
     {".from_integer", "ts", integer_to_integer, integer_to_float, NULL},
     {".from_float", "ts", float_to_integer, float_to_float, NULL},
+    {".differences", "tssu", differences_of_parts, NULL, NULL},
     {".to_pair", "tss", NULL, floats_to_pair, NULL},
     {".addc", "tttu", add_carrying, NULL, NULL},
     {".subc", "tttu", sub_borrowing, NULL, NULL},
@@ -99,6 +100,7 @@ const Operation *operation_named(const char *name, size_t length) {
     X(float_min, type, NO_TYPE, 0, V, V, V, N) X(float_max, type, NO_TYPE, 0, V, V, V, N) \
     X(float_neg, type, NO_TYPE, 0, V, V, N, N) X(float_abs, type, NO_TYPE, 0, V, V, N, N) \
     X(float_sqrt, type, NO_TYPE, 0, V, V, N, N) X(float_fma, type, NO_TYPE, 0, V, V, V, V) \
+    X(float_rcp, type, NO_TYPE, 0, V, V, N, N) \
     X(integer_to_float, type, S32, 0, V, N, N, N) X(integer_to_float, type, U32, 0, V, N, N, N) \
     COMPARISONS_OF(X, float_compare, type, V) UNORDERED_COMPARISONS_OF(X, type, V)
 #define OF_32_BITS(X, type, doubled) \
@@ -118,6 +120,12 @@ const Operation *operation_named(const char *name, size_t length) {
     X(integer_neg, S32, NO_TYPE, 0, N, N, N, N) X(integer_abs, S32, NO_TYPE, 0, N, N, N, N) \
     X(integer_to_integer, U32, U64, 0, N, W, N, N) X(bit_not, PRED, NO_TYPE, 0, N, N, N, N) \
     X(integer_to_integer, U16, U32, 0, N, N, N, N) \
+    X(float_to_float, F32, BF16, 0, N, N, N, N) \
+    X(float_to_float, F32, F16, 0, N, N, N, N) X(float_to_float, BF16, F32, 0, N, N, N, N) \
+    X(unpack, U32, NO_TYPE, 0, N, W, N, N) X(unpack, U32, NO_TYPE, 1, N, W, N, N) \
+    X(unpack, U16, NO_TYPE, 0, N, N, N, N) X(unpack, U16, NO_TYPE, 1, N, N, N, N) \
+    X(differences_of_parts, U32, U32, VIDEO_ADDS, N, N, N, N) \
+    X(pack, U32, NO_TYPE, 2, W, N, N, N) X(pack, U16, NO_TYPE, 2, N, N, N, N) \
     X(float_to_float, F64, F32, 0, W, N, N, N) X(float_to_float, F32, F64, 0, N, W, N, N)
 
 #define DEFINE_VECTOR(scalar, T, S, V, R, A, B, C) \
@@ -128,6 +136,21 @@ const Operation *operation_named(const char *name, size_t length) {
                                   a->A[i], b->B[i], c->C[i], 0); \
     }
 VECTOR_FORMS(DEFINE_VECTOR)
+
+/* Rounding a float to a whole number: X(scalar, type, rounding). */
+#define WHOLE_FORMS(X) \
+    X(float_to_integer, S32, TO_ZERO) X(float_to_integer, U32, TO_ZERO) \
+    X(float_to_integer, S32, TO_NEAREST) X(float_to_float, F32, TO_NEAREST) \
+    X(float_to_float, F32, DOWNWARD)
+#define WHOLE_FORM(T, R) {.type = (T), .source = F32, .rounding = (R), .is_integral = true}
+#define DEFINE_WHOLE(scalar, T, R) \
+    VECTORISED static void scalar##_##T##_##R(Value *result, const Value *a, \
+                                              UNUSED const Value *b, UNUSED const Value *c) { \
+        _Pragma("GCC ivdep") for (int i = 0; i < LANES; i++) \
+            result->narrow[i] = scalar((Form)WHOLE_FORM(T, R), a->narrow[i], 0, 0, 0); \
+    }
+WHOLE_FORMS(DEFINE_WHOLE)
+#define LIST_WHOLE(scalar, T, R) {scalar, WHOLE_FORM(T, R), {false}, scalar##_##T##_##R},
 
 #define IS_WIDE(member) (sizeof(*((Value *)NULL)->member) == sizeof(uint64_t))
 #define LIST_VECTOR(scalar, T, S, V, R, A, B, C) \
@@ -140,7 +163,7 @@ static const struct {
     Form form;
     bool is_wide[4];
     Vector *vector;
-} VECTORS[] = {VECTOR_FORMS(LIST_VECTOR)};
+} VECTORS[] = {VECTOR_FORMS(LIST_VECTOR) WHOLE_FORMS(LIST_WHOLE)};
 
 static Vector *vector_for(const Op *op) {
     Form form = op->form;
@@ -219,21 +242,28 @@ static void run_lane_by_lane(const Op *op, Value *result, const Value *const sou
 
 VECTORISED void operation_run(const Op *op, Value *result, const Value *const sources[4],
                               Lanes lanes) {
-    Unwritten state = {0};
+    Unwritten state;
     Provenance provenance = {0};
-    if (lanes & (sources[0]->unwritten.lanes | sources[1]->unwritten.lanes |
-                 sources[2]->unwritten.lanes | sources[3]->unwritten.lanes))
-        state = operation_unwritten(op, sources, lanes);
+    bool is_unwritten = lanes & (sources[0]->unwritten.lanes | sources[1]->unwritten.lanes |
+                                 sources[2]->unwritten.lanes | sources[3]->unwritten.lanes);
+    if (is_unwritten)
+        operation_unwritten(&state, op, sources, lanes);
     if (lanes & (sources[0]->provenance.lanes | sources[1]->provenance.lanes |
                  sources[2]->provenance.lanes))
         provenance = operation_provenance(op, sources, lanes);
-    if (op->vector) {
+    if (op->vector && lanes == ALL_LANES) {
+        op->vector(result, sources[0], sources[1], sources[2]);
+    } else if (op->vector) {
         Value all;
         op->vector(&all, sources[0], sources[1], sources[2]);
         value_blend(result, &all, op->results[0].is_wide, lanes);
     } else {
         run_lane_by_lane(op, result, sources, lanes);
     }
-    value_mark(result, lanes, state);
+    value_clear_marks(result, lanes);
+    if (is_unwritten && lanes == ALL_LANES && state.lanes)
+        result->unwritten = state;
+    else if (is_unwritten)
+        value_mark(result, lanes, state);
     provenance_set(&result->provenance, lanes, provenance);
 }

@@ -23,7 +23,8 @@ void operation_run(const Op *op, Value *result, const Value *const sources[4], L
 uint64_t operation_apply(const Op *op, uint64_t a, uint64_t b, uint64_t c, uint64_t d);
 
 /* marks.c */
-Unwritten operation_unwritten(const Op *op, const Value *const sources[4], Lanes lanes);
+void operation_unwritten(Unwritten *state, const Op *op, const Value *const sources[4],
+                         Lanes lanes);
 Provenance operation_provenance(const Op *op, const Value *const sources[4], Lanes lanes);
 /* The lanes where it has made a NaN from no NaN, which `nans` also gets, or an infinity from finite
  * numbers. */

@@ -51,6 +51,7 @@ static bool lay_out_function(Program *program, const Function *function) {
     LIST_FOR (variable, function->locals)
         if ((*variable)->space == LOCAL)
             bytes = lay_out_variable(program, *variable, bytes);
+    routine->calls_start = bytes;
     bytes = function->locals.count ? lay_out_calls(program, function, bytes) : bytes;
     /* No frame is empty, so that endless recursion runs out of stack. */
     routine->frame_bytes = round_up(bytes + 1, FRAME_ALIGNMENT);
@@ -136,22 +137,35 @@ Program *program_load(const Module *module, Memory *memory, LoadOptions options)
     return program;
 }
 
-size_t program_static_shared_bytes(Program *program, const Function *kernel) {
-    const Module *module = program->module;
-    bool *is_reached = zeroed(module->functions.count, 1);
-    bool *is_counted = zeroed(module->variables.count, 1);
-    LIST(const Function *) pending = {0};
-    size_t bytes = 0;
-    for (*LIST_ADD(pending) = kernel; pending.count > 0;) {
-        const Function *function = pending.items[--pending.count];
+Functions program_reached_from(const Program *program, const Function *kernel) {
+    bool *is_reached = zeroed(program->module->functions.count, 1);
+    Functions reached = {0};
+    *LIST_ADD(reached) = kernel;
+    for (size_t at = 0; at < reached.count; at++) {
+        const Function *function = reached.items[at];
         LIST_FOR (instruction, function->instructions) {
             for (size_t i = 0; i < instruction->operand_count; i++) {
-                const Variable *variable = instruction->operands[i].variable;
                 const Function *callee = instruction->operands[i].function;
                 if (callee && !is_reached[callee->index]) {
                     is_reached[callee->index] = true;
-                    *LIST_ADD(pending) = callee;
-                } else if (variable && variable->space == SHARED && !is_counted[variable->index]) {
+                    *LIST_ADD(reached) = callee;
+                }
+            }
+        }
+    }
+    free(is_reached);
+    return reached;
+}
+
+size_t program_static_shared_bytes(Program *program, const Function *kernel) {
+    Functions reached = program_reached_from(program, kernel);
+    bool *is_counted = zeroed(program->module->variables.count, 1);
+    size_t bytes = 0;
+    LIST_FOR (function, reached) {
+        LIST_FOR (instruction, (*function)->instructions) {
+            for (size_t i = 0; i < instruction->operand_count; i++) {
+                const Variable *variable = instruction->operands[i].variable;
+                if (variable && variable->space == SHARED && !is_counted[variable->index]) {
                     is_counted[variable->index] = true;
                     bytes = round_up(bytes, variable->is_extern ? 1 : variable->alignment) +
                             variable->bytes;
@@ -159,9 +173,8 @@ size_t program_static_shared_bytes(Program *program, const Function *kernel) {
             }
         }
     }
-    free(pending.items);
+    free(reached.items);
     free(is_counted);
-    free(is_reached);
     return bytes;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     size_t constant_count, register_count;
     size_t unset_count; /* the first registers, which may be read before they are set */
     size_t frame_bytes;
+    size_t calls_start;     /* in the frame: from here on are the parameters of its calls */
     size_t parameter_bytes; /* of a kernel */
 } Routine;
 
@@ -26,6 +27,7 @@ typedef struct {
     Variables shared; /* by the index of shared_address; the first is NULL */
     bool is_debugged, has_async_copies, has_bit_fields;
     uint64_t clock;
+    uint64_t steps; /* ops that warps have run: a measure of work that is the same each time */
     LIST(Op *) accessors; /* see program_accessor */
     Region *parameters;   /* of the kernel that is running */
 } Program;
@@ -40,6 +42,9 @@ typedef struct {
 Program *program_load(const Module *module, Memory *memory, LoadOptions options);
 /* Gives its variables their first values again. */
 void program_reset(Program *program, Memory *memory);
+typedef LIST(const Function *) Functions;
+/* The kernel, and every function that it may call. The caller frees the items. */
+Functions program_reached_from(const Program *program, const Function *kernel);
 /* Of the shared variables that a kernel, or a function that it may call, names. */
 size_t program_static_shared_bytes(Program *program, const Function *kernel);
 void program_free(Program *program);

@@ -13,10 +13,6 @@ typedef struct {
     const SourceVariable *variable;
 } Slot;
 
-static bool is_in_frame(const Op *op) {
-    return op->kind == OP_LOAD_FRAME || op->kind == OP_STORE_FRAME;
-}
-
 static void block(Slot *slots, size_t start, size_t end) {
     for (size_t at = start; at < end; at++)
         slots[at].is_blocked = true;
@@ -29,7 +25,7 @@ static void find_slots(const Decoder *decoder, Slot *slots, size_t frame_bytes) 
             slots[decoder->program->addresses[(*local)->index] + i].is_blocked = false;
     bool has_names = false;
     LIST_FOR (op, decoder->ops) {
-        if (!is_in_frame(op))
+        if (!op_is_in_frame(op))
             continue;
         Slot *slot = &slots[op->offset];
         size_t start = 0;
@@ -93,11 +89,11 @@ void promote_slots(Decoder *decoder) {
     Ops *ops = &decoder->ops, trial = {.count = ops->count};
     trial.items = memcpy(zeroed(ops->count, sizeof(Op)), ops->items, ops->count * sizeof(Op));
     LIST_FOR (op, trial)
-        if (is_in_frame(op) && !slots[op->offset].is_blocked)
+        if (op_is_in_frame(op) && !slots[op->offset].is_blocked)
             rewrite(op, &slots[op->offset]);
     bool *maybe_unset = registers_maybe_unset(&trial, decoder->registers.count);
     LIST_FOR (op, *ops)
-        if (is_in_frame(op) && !slots[op->offset].is_blocked &&
+        if (op_is_in_frame(op) && !slots[op->offset].is_blocked &&
             !maybe_unset[slots[op->offset].home.slot])
             *op = trial.items[op - ops->items];
     free(maybe_unset);

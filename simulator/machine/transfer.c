@@ -36,9 +36,18 @@ static Unwritten state_of(Warp *warp, Region *region, const Access *access, Lane
     const Op *op = access->step.op;
     Unwritten state = {.origin = region->spoiled_by};
     bool is_origin = false;
-    Lanes by_byte[8] = {0};
-    FOR_EACH_LANE (lane, lanes) {
+    Lanes by_byte[8] = {0}, whole = 0; /* lanes that need no look at single bytes */
+    FOR_EACH_LANE (lane, region->is_mapped ? 0 : lanes)
+        whole |= (Lanes)(region_spoiled(region, access->offsets[lane] + start, bytes) ==
+                         (1U << bytes) - 1)
+                 << lane;
+    FOR_EACH_LANE (lane, lanes & ~whole) {
         size_t offset = access->offsets[lane] + start;
+        if (is_origin && !region->is_mapped &&
+            region_unwritten(region, offset, bytes) == (1U << bytes) - 1) {
+            whole |= 1U << lane;
+            continue;
+        }
         unsigned unwritten = 0, never_stored = 0;
         FOR_EACH_LANE (byte, region_unwritten(region, offset, bytes)) {
             if (region_is_written(region, offset + byte))
@@ -59,6 +68,8 @@ static Unwritten state_of(Warp *warp, Region *region, const Access *access, Lane
                          .bytes = bytes,
                          .written_bytes = bytes - unwritten});
     }
+    for (unsigned byte = 0; byte < bytes; byte++)
+        by_byte[byte] |= whole;
     unwritten_set(&state, by_byte);
     return state;
 }
@@ -70,11 +81,19 @@ INLINE bool reads_unwritten(const Region *region, const Access *access) {
     return any;
 }
 
-INLINE void gather(uint32_t *restrict words, const uint8_t *restrict data,
+/* A whole warp's elements of `type`, which each caller makes a constant. */
+INLINE void gather(Value *restrict result, Type type, const uint8_t *restrict data,
                    const uint64_t *restrict offsets) {
 #pragma GCC unroll 32
     for (unsigned lane = 0; lane < LANES; lane++)
-        words[lane] = (uint32_t)read_bits(data + offsets[lane], sizeof *words);
+        value_set(result, type == U64, lane, read_bits(data + offsets[lane], type_bytes(type)));
+}
+
+INLINE void scatter(uint8_t *data, const uint64_t *restrict offsets, Type type,
+                    const Value *restrict source) {
+#pragma GCC unroll 32
+    for (unsigned lane = 0; lane < LANES; lane++)
+        write_bits(data + offsets[lane], type_bytes(type), value_get(source, type == U64, lane));
 }
 
 INLINE void load(Warp *warp, const Frame *frame, Region *region, const Access *access) {
@@ -87,7 +106,11 @@ INLINE void load(Warp *warp, const Frame *frame, Region *region, const Access *a
         const uint8_t *data = region->data + i * bytes;
         bool is_wide = op->results[i].is_wide;
         if (lanes == ALL_LANES && bytes == 4 && !is_wide)
-            gather(result->narrow, data, access->offsets);
+            gather(result, U32, data, access->offsets);
+        else if (lanes == ALL_LANES && bytes == 8 && is_wide)
+            gather(result, U64, data, access->offsets);
+        else if (lanes == ALL_LANES && bytes == 2 && !is_wide && op->form.type != S16)
+            gather(result, U16, data, access->offsets);
         else
             FOR_EACH_LANE (lane, lanes)
                 value_set(
@@ -105,10 +128,17 @@ INLINE void load(Warp *warp, const Frame *frame, Region *region, const Access *a
 static void spoil(Warp *warp, Region *region, const Access *access, size_t start, unsigned bytes,
                   Unwritten state) {
     Access spoiling = *access;
-    spoiling.step.lanes = 0;
     bool has_wrapped = state.origin && state.origin->kind == OP_CHECK;
+    Lanes whole = region->is_mapped ? 0 : access->step.lanes;
+    for (unsigned byte = 0; byte < bytes; byte++)
+        whole &= unwritten_lanes(&state, byte);
+    Lanes continuing = bytes == access->bytes ? access_continuing(access) & whole & whole << 1 : 0;
+    FOR_EACH_LANE (lane, whole & ~continuing)
+        region_spoil(region, access->offsets[lane] + start,
+                     (size_t)run_length(continuing, lane) * bytes, state.origin);
+    spoiling.step.lanes = whole;
     for (unsigned byte = 0; byte < bytes; byte++) {
-        Lanes lanes = unwritten_lanes(&state, byte) & access->step.lanes;
+        Lanes lanes = unwritten_lanes(&state, byte) & access->step.lanes & ~whole;
         spoiling.step.lanes |= lanes;
         FOR_EACH_LANE (lane, lanes) {
             size_t offset = access->offsets[lane] + start + byte;
@@ -136,8 +166,11 @@ INLINE void store(Warp *warp, const Frame *frame, Region *region, const Access *
         bool is_wide = op->sources[i].is_wide;
         uint8_t *data = region->data + start;
         if (lanes == ALL_LANES && bytes == 4 && !is_wide)
-            _Pragma("GCC unroll 32") for (unsigned lane = 0; lane < LANES; lane++)
-                write_bits(data + access->offsets[lane], 4, source->narrow[lane]);
+            scatter(data, access->offsets, U32, source);
+        else if (lanes == ALL_LANES && bytes == 8 && is_wide)
+            scatter(data, access->offsets, U64, source);
+        else if (lanes == ALL_LANES && bytes == 2 && !is_wide)
+            scatter(data, access->offsets, U16, source);
         else
             FOR_EACH_LANE (lane, lanes)
                 write_bits(data + access->offsets[lane], bytes, value_get(source, is_wide, lane));

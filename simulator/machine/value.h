@@ -143,6 +143,12 @@ static const Lanes LANE_BITS[LANES] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8
                                        FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 
 INLINE void blend_words(uint32_t *into, const uint32_t *from, Lanes lanes) {
+    if (lanes == ALL_LANES) {
+#pragma GCC ivdep
+        for (unsigned i = 0; i < LANES; i++)
+            into[i] = from[i];
+        return;
+    }
 #pragma GCC ivdep
     for (unsigned i = 0; i < LANES; i++)
         into[i] ^= (into[i] ^ from[i]) & -(uint32_t)((lanes & LANE_BITS[i]) != 0);

@@ -228,6 +228,7 @@ VECTORISED static void run_path(Warp *warp, Path path, uintptr_t rejoin, unsigne
     const Op *op = path.op;
     while ((uintptr_t)op < rejoin) {
         Lanes lanes = path.lanes;
+        machine->steps++;
         if (op->is_guarded)
             lanes &= lanes_where(frame_value(frame, op->guard)) ^ -(Lanes)op->is_guard_negated;
         if (is_stepped && !must_pause(warp, op, frame, lanes))
@@ -303,6 +304,8 @@ VECTORISED static void run_path(Warp *warp, Path path, uintptr_t rejoin, unsigne
             op += op->offset;
             continue;
         default:
+            if (op->kind == OP_COLLECTIVE && lanes == ALL_LANES && shuffle_whole_warp(op, frame))
+                break;
             if (op->kind == OP_BRANCH && lanes == path.lanes) {
                 op += op->offset;
                 continue;

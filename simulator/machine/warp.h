@@ -69,7 +69,7 @@ typedef struct {
     Frame **spare_frames; /* by function */
     uint64_t changes;     /* to global memory, and exits: what a waiting thread may wait for */
     uint64_t turns;       /* of loops, and calls */
-    uint64_t faults;
+    uint64_t steps, faults;
     Wait latest_poll, latest_barrier, latest_loop, latest_call;
     uint64_t turn_of_exit; /* the latest */
     bool has_recursed_deeply;
@@ -169,6 +169,8 @@ Lanes access_run(Warp *warp, const Op *op, const Frame *frame, Lanes lanes);
 uint64_t access_address(const Op *op, const Frame *frame, unsigned lane);
 
 /* collectives.c */
+/* For all 32 lanes at one op. False unless it is a shuffle among them all, of written values. */
+bool shuffle_whole_warp(const Op *op, const Frame *frame);
 /* Runs those whose members have all arrived or, with `is_deadlocked`, the rest too. */
 void collectives_run(Warp *warp, bool is_deadlocked);
 /* For a block whose threads all wait at barriers: the first of them, and its warp. */

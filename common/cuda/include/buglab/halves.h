@@ -97,7 +97,7 @@ BUGLAB_SAME_BITS(unsigned short, ushort)
 
 #define BUGLAB_FROM(T, name, type, constraint, suffix, rounding, mode)                             \
     BUGLAB_EITHER(BUGLAB_HALF, "h", BUGLAB_NAMED(__##name##2, suffix)(T a),                        \
-                  BUGLAB_RAW{BUGLAB_ON_HOST::bits_of(a, buglab::Rounding::rounding)},              \
+                  BUGLAB_RAW{BUGLAB_ON_HOST::rounded(a, buglab::Rounding::rounding)},              \
                   "cvt." mode "." BUGLAB_FORMAT "." type " %0, %1;", constraint(a))
 #define BUGLAB_FROM_EACH_WAY(T, name, type, constraint, ...)                                       \
     BUGLAB_FROM(T, name, type, constraint, _rn, rn, "rn")                                          \

@@ -37,6 +37,21 @@ template <int FractionBits> struct HalfFormat {
         int largest = INFINITE - !(is_away || rounding == Rounding::rn);
         return sign | (magnitude < largest ? magnitude : largest);
     }
+
+    template <class T> BUGLAB_HOST unsigned short rounded(T value, Rounding rounding) {
+        return bits_of(value, rounding);
+    }
+
+    /* Programs convert whole arrays of floats, so the usual case is quick: a normal result. */
+    BUGLAB_HOST unsigned short rounded(float value, Rounding rounding) {
+        enum { DROPPED = 23 - FractionBits, REBIAS = (LEAST_EXPONENT + 126) * UNIT };
+        unsigned bits = __builtin_bit_cast(unsigned, value), magnitude = bits & 0x7FFFFFFF;
+        unsigned nearest =
+            (magnitude + (1 << (DROPPED - 1)) - 1 + (magnitude >> DROPPED & 1)) >> DROPPED;
+        if (rounding != Rounding::rn || nearest <= REBIAS + UNIT || nearest >= REBIAS + INFINITE)
+            return bits_of(value, rounding);
+        return (bits >> 16 & SIGN) | (nearest - REBIAS);
+    }
 };
 
 /* It saturates. A NaN gives 0, or the top bit alone of a 64-bit type. */
