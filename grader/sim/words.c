@@ -278,6 +278,11 @@ const char *const REMARK_WORDS[REMARK_COUNT] = {
         "What a kernel printed is lost, as on a GPU: the program ended without waiting for it.",
     [REMARK_REPEATS_SKIPPED] = "Launches that would only repeat an earlier one, on the same data "
                                "and with the same result, were not run again.",
+    [REMARK_REPEATS_UNREAD] =
+        "The last rounds of a long loop of equal launches were not run, since "
+        "nothing read their results. Copy one back to have them checked.",
+    [REMARK_OTHER_RANDOM_NUMBERS] = "With this generator, the numbers have cuRAND's distribution, "
+                                    "but may not be the ones that a GPU gives.",
     [REMARK_NAN_MAY_PASS] =
         "Read as a floating-point number, unwritten memory is a NaN here. A test such as error > "
         "limit is false for a NaN, so a pass that the program printed proves nothing.",

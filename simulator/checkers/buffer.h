@@ -19,11 +19,14 @@ typedef struct {
     WireVariable holder;
     size_t element_bytes, pitch; /* 0 if unknown */
     SiteId allocated_at, freed_at;
-    SiteId written_at;    /* by the latest write, unless that was a kernel's: */
-    const Op *written_by; /* then this is set */
-    bool is_argument;     /* of a graded call */
-    bool is_from_pool;    /* cudaMallocAsync */
-    bool is_from_graph;   /* it keeps its address for every launch, so it is never released */
+    SiteId written_at;          /* by the latest write, unless that was a kernel's: */
+    const Op *written_by;       /* then this is set */
+    bool is_argument;           /* of a graded call */
+    bool is_from_pool;          /* cudaMallocAsync */
+    bool is_from_graph;         /* it keeps its address for every launch, so it is never released */
+    bool is_used_by_graph;      /* between its allocation and its free */
+    const uint8_t *pool_access; /* by device, whether its pool lets that one in; or NULL */
+    bool is_being_freed;        /* once the postponed work before that has run */
     int device;
     uint64_t digest, digested_at, latest_fill; /* see runtime/repeats.c; 0 if there is none */
     uint8_t *marks; /* in a graded call, for each byte; NULL while all are data */

@@ -18,7 +18,7 @@
 #define SIM_VERSION_SECTION ".buglab"
 
 enum {
-    WIRE_VERSION = 5,
+    WIRE_VERSION = 6,
     SIM_MOST_DEVICES = 8,
     WIRE_STACK_DEPTH = 48, /* enough to get out of Thrust */
     WIRE_MAX_SITES = 1 << 13,

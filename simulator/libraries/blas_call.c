@@ -65,7 +65,7 @@ bool sim_blas_operation(BlasCall *call, cublasOperation_t operation) {
     return is_sound(call);
 }
 
-static bool use_range(BlasCall *call, SimRange range, BlasUse use) {
+bool sim_blas_range(BlasCall *call, SimRange range, BlasUse use) {
     if (!is_sound(call) || range.run_elements == 0 || range.runs == 0)
         return is_sound(call);
     if (range.run_stride == range.run_elements) {
@@ -84,7 +84,7 @@ bool sim_blas_scalar(BlasCall *call, const void *scalar, size_t bytes, SimNumber
     if (!sim_blas_require(call, scalar, "the pointer to a scalar is null"))
         return false;
     if (call->context->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
-        return use_range(call, (SimRange){scalar, bytes, 1, 1, 1, numbers}, use);
+        return sim_blas_range(call, (SimRange){scalar, bytes, 1, 1, 1, numbers}, use);
     if (use & BLAS_READ)
         sim_library_on_host(scalar, bytes, false);
     if (use & BLAS_WRITE) {
@@ -103,11 +103,11 @@ bool sim_blas_vector(BlasCall *call, const void *x, int n, int increment, BlasUs
 
 bool sim_blas_matrix(BlasCall *call, const void *a, int rows, int columns, int leading,
                      BlasUse use) {
-    return use_range(
+    return sim_blas_range(
         call, (SimRange){a, call->element_bytes, rows, columns, leading, call->numbers}, use);
 }
 
 bool sim_blas_pointers(BlasCall *call, const void *pointers, int count) {
-    return use_range(call, (SimRange){pointers, sizeof(void *), count, 1, count, SIM_INTEGERS},
-                     BLAS_READ);
+    return sim_blas_range(call, (SimRange){pointers, sizeof(void *), count, 1, count, SIM_INTEGERS},
+                          BLAS_READ);
 }

@@ -47,6 +47,7 @@ bool sim_blas_operation(BlasCall *call, cublasOperation_t operation);
 /* Operands. A scalar is on the host or the device, as the handle's pointer mode says. */
 bool sim_blas_scalar(BlasCall *call, const void *scalar, size_t bytes, SimNumbers numbers,
                      BlasUse use);
+bool sim_blas_range(BlasCall *call, SimRange range, BlasUse use);
 bool sim_blas_vector(BlasCall *call, const void *x, int n, int increment, BlasUse use);
 bool sim_blas_matrix(BlasCall *call, const void *a, int rows, int columns, int leading,
                      BlasUse use);

@@ -59,3 +59,5 @@ static Value conjugate_if(bool conjugate, Value value) {
 
 #include "libraries/blas_matrices.h"
 #include "libraries/blas_vectors.h"
+
+#include "libraries/blas_solvers.h"

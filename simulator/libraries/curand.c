@@ -2,7 +2,9 @@
  * order is kept here, so that a seed gives the same numbers. */
 #include "libraries/library.h"
 #include "libraries/random.h"
+#include "libraries/sobol.h"
 
+#include <buglab/special_functions.h>
 #include <curand.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,8 +13,10 @@ enum { XORWOW_LANES = 4096, PHILOX_LANES = 65536 };
 
 typedef struct {
     bool is_philox, on_host;
+    int sobol_bits; /* 32 or 64, or 0 if it is pseudorandom */
+    unsigned dimensions;
     unsigned long long seed;
-    unsigned long long position; /* turns taken by XORWOW's lanes, or numbers given by Philox */
+    unsigned long long position; /* turns taken by XORWOW's lanes, or else numbers given */
     cudaStream_t stream;
 
     /* Made on first use, from the seed and the position. */
@@ -42,21 +46,30 @@ static curandStatus_t create(curandGenerator_t *handle, curandRngType_t type, bo
     case CURAND_RNG_PSEUDO_DEFAULT:
     case CURAND_RNG_PSEUDO_XORWOW:
     case CURAND_RNG_PSEUDO_PHILOX4_32_10:
+    case CURAND_RNG_QUASI_DEFAULT:
+    case CURAND_RNG_QUASI_SOBOL32:
+    case CURAND_RNG_QUASI_SOBOL64:
         break;
+    /* XORWOW stands in for these. */
     case CURAND_RNG_PSEUDO_MRG32K3A:
-        sim_unsupported("cuRAND's MRG32k3a generator");
     case CURAND_RNG_PSEUDO_MTGP32:
     case CURAND_RNG_PSEUDO_MT19937:
-        sim_unsupported("cuRAND's Mersenne Twister generators");
+        sim_library_remark(REMARK_OTHER_RANDOM_NUMBERS);
+        break;
+    case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
+    case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
+        sim_unsupported("cuRAND's scrambled Sobol generators");
     default:
-        if (type >= CURAND_RNG_QUASI_DEFAULT && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64)
-            sim_unsupported("cuRAND's Sobol generators");
         return LIBRARY_FAIL(CURAND_STATUS_TYPE_ERROR, call, "%d names no generator", type);
     }
     uintptr_t created = sim_handle_create(HANDLE_RANDOM, sizeof(Generator));
     Generator *generator = sim_handle_object(HANDLE_RANDOM, created);
     generator->is_philox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
     generator->on_host = on_host;
+    generator->sobol_bits = type == CURAND_RNG_QUASI_SOBOL64   ? 64
+                            : type >= CURAND_RNG_QUASI_DEFAULT ? 32
+                                                               : 0;
+    generator->dimensions = 1;
     *handle = (curandGenerator_t)created;
     return CURAND_STATUS_SUCCESS;
 }
@@ -104,6 +117,9 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t handle,
     Generator *generator = find_generator(handle, __func__);
     if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
+    if (generator->sobol_bits)
+        return LIBRARY_FAIL(CURAND_STATUS_TYPE_ERROR, __func__,
+                            "a quasirandom generator has no seed");
     if (seed != generator->seed)
         forget_lanes(generator);
     generator->seed = seed;
@@ -120,13 +136,31 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t handle, unsigned long 
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t handle, curandOrdering_t ordering) {
-    if (!find_generator(handle, __func__))
+    const Generator *generator = find_generator(handle, __func__);
+    if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
-    if (ordering < CURAND_ORDERING_PSEUDO_BEST || ordering > CURAND_ORDERING_PSEUDO_DYNAMIC)
+    if (generator->sobol_bits && ordering == CURAND_ORDERING_QUASI_DEFAULT)
+        return CURAND_STATUS_SUCCESS;
+    if (generator->sobol_bits || ordering < CURAND_ORDERING_PSEUDO_BEST ||
+        ordering > CURAND_ORDERING_PSEUDO_DYNAMIC)
         return LIBRARY_FAIL(CURAND_STATUS_OUT_OF_RANGE, __func__,
-                            "%d is not an ordering for a pseudorandom generator", ordering);
+                            "%d is not an ordering for this generator", ordering);
     if (ordering != CURAND_ORDERING_PSEUDO_BEST && ordering != CURAND_ORDERING_PSEUDO_DEFAULT)
         sim_unsupported("cuRAND's seeded, legacy and dynamic orderings");
+    return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t handle,
+                                                       unsigned dimensions) {
+    Generator *generator = find_generator(handle, __func__);
+    if (!generator)
+        return CURAND_STATUS_NOT_INITIALIZED;
+    if (!generator->sobol_bits)
+        return LIBRARY_FAIL(CURAND_STATUS_TYPE_ERROR, __func__, "the generator is pseudorandom");
+    if (dimensions < 1 || dimensions > SOBOL_DIMENSIONS)
+        return LIBRARY_FAIL(CURAND_STATUS_OUT_OF_RANGE, __func__, "%u is not from 1 to %d",
+                            dimensions, SOBOL_DIMENSIONS);
+    generator->dimensions = dimensions;
     return CURAND_STATUS_SUCCESS;
 }
 
@@ -222,19 +256,54 @@ static void fill_from_philox(Generator *generator, const Distribution *wanted, v
     }
 }
 
+static double from_point(const Distribution *wanted, uint64_t point, int bits) {
+    if (wanted->shape == UNIFORM)
+        return wanted->numbers == SIM_FLOATS ? sim_uniform_float((unsigned)(point >> (bits - 32)))
+                                             : sim_quasi_double(point, bits);
+    double value =
+        wanted->mean + wanted->deviation * buglab_normcdfinv(sim_quasi_quantile(point, bits));
+    return wanted->shape == NORMAL ? value : exp(value);
+}
+
+/* All the first dimension's numbers come first. */
+static void fill_from_sobol(Generator *generator, const Distribution *wanted, void *out, size_t n) {
+    size_t each = n / generator->dimensions;
+    int bits = generator->sobol_bits;
+    for (size_t index = 0; index < n; index++) {
+        uint64_t point =
+            sim_sobol_point((unsigned)(index / each), generator->position + index % each) >>
+            (SOBOL_BITS - bits);
+        if (wanted->shape == BITS)
+            ((unsigned *)out)[index] = (unsigned)point;
+        else if (wanted->numbers == SIM_FLOATS)
+            ((float *)out)[index] = (float)from_point(wanted, point, bits);
+        else
+            ((double *)out)[index] = from_point(wanted, point, bits);
+    }
+    generator->position += each;
+}
+
 static curandStatus_t generate(curandGenerator_t handle, void *out, size_t n, Distribution wanted,
                                const char *call) {
     Generator *generator = find_generator(handle, call);
     if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
-    if (!generator->is_philox && comes_in_pairs(&wanted) && n % 2)
+    if (n % generator->dimensions)
+        return LIBRARY_FAIL(CURAND_STATUS_LENGTH_NOT_MULTIPLE, call,
+                            "%zu numbers cannot be shared among %u dimensions", n,
+                            generator->dimensions);
+    if (wanted.shape == BITS && generator->sobol_bits == 64)
+        return LIBRARY_FAIL(CURAND_STATUS_TYPE_ERROR, call, "the generator's numbers have 64 bits");
+    if (!generator->is_philox && !generator->sobol_bits && comes_in_pairs(&wanted) && n % 2)
         return LIBRARY_FAIL(CURAND_STATUS_LENGTH_NOT_MULTIPLE, call,
                             "normal numbers are made in pairs, and %zu is odd", n);
     if (n == 0)
         return CURAND_STATUS_SUCCESS;
 
     size_t bytes = sizeof(unsigned) * words_per_number(&wanted);
-    __auto_type fill = generator->is_philox ? fill_from_philox : fill_from_xorwow;
+    __auto_type fill = generator->sobol_bits  ? fill_from_sobol
+                       : generator->is_philox ? fill_from_philox
+                                              : fill_from_xorwow;
     if (generator->on_host) {
         sim_library_on_host(out, n * bytes, true);
         fill(generator, &wanted, out, n);

@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/host_access.h"
 #include "runtime/states.h"
 
 #include <stdlib.h>
@@ -92,6 +93,7 @@ static void hand_back(Region *region) {
 
 void allocation_free(Region *region, SiteId site) {
     Buffer *buffer = buffer_of(region);
+    host_forget_quiet_regions();
     if (buffer->owner == OWNER_HOST) {
         hand_back(region);
     } else if (region->is_mapped) {

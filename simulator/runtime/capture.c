@@ -14,6 +14,8 @@ struct Capture {
     cudaStreamCaptureMode mode;
     pthread_t thread;
     bool is_invalid;
+    bool is_graph_lent; /* by the program, */
+    size_t first_node;  /* with this many nodes in it already */
     Capture *next;
 };
 
@@ -95,20 +97,59 @@ cudaError_t capture_follow(Stream *stream, Capture *capture, const Nodes *nodes)
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+static cudaError_t begin(cudaStream_t stream, Graph *lent, cudaStreamCaptureMode mode,
+                         const char *call) {
     REQUIRE_LIVE_CONTEXT();
-    Stream *found = stream_find(stream, __func__);
+    Stream *found = stream_find(stream, call);
     if (!found)
         return cudaErrorInvalidResourceHandle;
     if (found->is_legacy)
-        return sim_fail(cudaErrorStreamCaptureUnsupported, __func__,
+        return sim_fail(cudaErrorStreamCaptureUnsupported, call,
                         "The default stream cannot be captured.");
     if (found->capture)
-        return sim_fail(cudaErrorIllegalState, __func__, "The stream is being captured already.");
+        return sim_fail(cudaErrorIllegalState, call, "The stream is being captured already.");
     Capture *capture = zeroed(1, sizeof *capture);
-    *capture =
-        (Capture){.graph = graph_new(), .mode = mode, .thread = pthread_self(), .next = captures};
+    *capture = (Capture){.graph = lent ? lent : graph_new(),
+                         .is_graph_lent = lent,
+                         .first_node = lent ? lent->nodes.count : 0,
+                         .mode = mode,
+                         .thread = pthread_self(),
+                         .next = captures};
     join(found, captures = capture);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+    return begin(stream, NULL, mode, __func__);
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t *dependencies,
+                                          const cudaGraphEdgeData *edges, size_t count,
+                                          cudaStreamCaptureMode mode) {
+    graph_refuse_edge_data(edges);
+    if (!graph_has_nodes(graph, dependencies, count, __func__))
+        return cudaErrorInvalidValue;
+    cudaError_t error = begin(stream, graph, mode, __func__);
+    if (!error)
+        nodes_add(&stream_find(stream, __func__)->last_nodes, dependencies, count);
+    return error;
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
+                                                const cudaGraphEdgeData *edges, size_t count,
+                                                unsigned flags) {
+    graph_refuse_edge_data(edges);
+    Stream *found = stream_find(stream, __func__);
+    if (!found)
+        return cudaErrorInvalidResourceHandle;
+    if (!found->capture)
+        return sim_fail(cudaErrorIllegalState, __func__, "The stream is not being captured.");
+    if (!graph_has_nodes(found->capture->graph, dependencies, count, __func__))
+        return cudaErrorInvalidValue;
+    if (flags == cudaStreamSetCaptureDependencies)
+        found->last_nodes.count = 0;
+    nodes_add(&found->last_nodes, dependencies, count);
     return cudaSuccess;
 }
 
@@ -120,7 +161,8 @@ static bool is_joined(const Capture *capture) {
     LIST_FOR (node, capture->graph->nodes)
         LIST_FOR (before, (*node)->dependencies)
             is_followed[(*before)->index] = true;
-    bool are_all = !memchr(is_followed, false, capture->graph->nodes.count);
+    bool are_all = !memchr(is_followed + capture->first_node, false,
+                           capture->graph->nodes.count - capture->first_node);
     free(is_followed);
     return are_all;
 }
@@ -154,7 +196,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
                                        "not waited for its last work.");
     if (graph)
         *graph = error ? NULL : capture->graph;
-    if (error || !graph)
+    if ((error || !graph) && !capture->is_graph_lent)
         graph_destroy(capture->graph);
     end(capture);
     return error;

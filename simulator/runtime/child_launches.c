@@ -81,9 +81,13 @@ static void give(Call *call, uint64_t value, size_t bytes) {
     call_write(call, call->arguments[0], &value, bytes);
 }
 
+bool child_launches_is_call(const char *function) {
+    return strncmp(function, PREFIX, strlen(PREFIX)) == 0;
+}
+
 CallEnd child_launches_serve(Call *call) {
     enum { BUFFER, LAUNCH, LAUNCH_PER_THREAD, NEW_STREAM, NEW_EVENT, MALLOC, FREE, DEVICE };
-    if (strncmp(call->name, PREFIX, strlen(PREFIX)) != 0)
+    if (!child_launches_is_call(call->name))
         return CALL_IS_UNKNOWN;
     const char *name = call->name + strlen(PREFIX);
     /* Since children run in the order of their launch, the rest have nothing to do. */

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef LIST(ChildLaunch) ChildLaunches;
 
+bool child_launches_is_call(const char *function);
 /* Serves the device runtime's calls. CALL_IS_UNKNOWN for any other. */
 CallEnd child_launches_serve(Call *call);
 /* Those that the latest kernel asked for, in the order in which to run them. */

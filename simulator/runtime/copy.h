@@ -32,4 +32,5 @@ typedef struct {
 
 /* fill.c */
 cudaError_t fill_check(const Fill *fill);
+cudaError_t fill_run_in_operation(const Fill *fill);
 cudaError_t fill_run(Stream *stream, const Fill *fill, SiteId site);

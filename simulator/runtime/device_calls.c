@@ -3,6 +3,7 @@
 #include "runtime/allocations.h"
 #include "runtime/child_launches.h"
 #include "runtime/compiler_checks.h"
+#include "runtime/conditions.h"
 #include "runtime/context.h"
 #include "runtime/error.h"
 #include "runtime/output.h"
@@ -59,10 +60,11 @@ static CallEnd serve_assertion(const Call *call) {
 }
 
 CallEnd device_calls_serve(Call *call) {
-    enum { PRINT, MALLOC, FREE, ASSERTION, IS_COOPERATIVE };
+    enum { PRINT, MALLOC, FREE, ASSERTION, IS_COOPERATIVE, SET_CONDITION };
     repeats_on_side_effect();
-    switch (word_index("vprintf malloc free __assertfail __grid_is_cooperative", call->name,
-                       strlen(call->name))) {
+    switch (
+        word_index("vprintf malloc free __assertfail __grid_is_cooperative cudaGraphSetConditional",
+                   call->name, strlen(call->name))) {
     case PRINT:
         output_print(call);
         return CALL_RETURNS;
@@ -77,6 +79,8 @@ CallEnd device_calls_serve(Call *call) {
     case IS_COOPERATIVE:
         call->result = context.barriers.is_cooperative;
         return CALL_RETURNS;
+    case SET_CONDITION:
+        return conditions_serve(call);
     default: {
         CallEnd end = compiler_checks_serve(call);
         end = end == CALL_IS_UNKNOWN ? child_launches_serve(call) : end;

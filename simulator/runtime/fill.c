@@ -2,11 +2,11 @@
 #include "runtime/context.h"
 #include "runtime/error.h"
 #include "runtime/host_work.h"
+#include "runtime/postponed.h"
 #include "runtime/repeats.h"
 #include "runtime/site.h"
-#include "runtime/task.h"
 
-static cudaError_t fill_rows(const Fill *fill) {
+cudaError_t fill_run_in_operation(const Fill *fill) {
     Rows rows = fill->rows;
     Region *region;
     if (range_check(rows, true, &region) != RANGE_VALID || !region) {
@@ -33,10 +33,11 @@ static cudaError_t fill_rows(const Fill *fill) {
 }
 
 cudaError_t fill_run(Stream *stream, const Fill *fill, SiteId site) {
-    if (fill->rows.bytes == 0 || fill->rows.count == 0)
+    if (fill->rows.bytes == 0 || fill->rows.count == 0 ||
+        postponed_take(stream, (Task){cudaGraphNodeTypeMemset, site, .fill = *fill}))
         return cudaSuccess;
     operation_begin_at(stream, OPERATION_COPY, fill->call, site);
-    cudaError_t error = fill_rows(fill);
+    cudaError_t error = fill_run_in_operation(fill);
     operation_end();
     return error;
 }

@@ -3,6 +3,7 @@
 
 #include "checkers/table.h"
 #include "runtime/allocations.h"
+#include "runtime/conditions.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
 #include "runtime/site.h"
@@ -42,6 +43,8 @@ Graph *graph_clone(const Graph *graph) {
     for (size_t i = 0; i < clone->nodes.count; i++)
         LIST_FOR (before, graph->nodes.items[i]->dependencies)
             *LIST_ADD(clone->nodes.items[i]->dependencies) = clone->nodes.items[(*before)->index];
+    LIST_FOR (handle, graph->conditions)
+        *LIST_ADD(clone->conditions) = *handle;
     return clone;
 }
 
@@ -57,6 +60,7 @@ void graph_destroy(Graph *graph) {
         stream_free(*branch);
     free(graph->nodes.items);
     free(graph->branches.items);
+    free(graph->conditions.items);
     table_remove(&live_graphs, (uintptr_t)graph);
 }
 
@@ -130,8 +134,8 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type) 
     return cudaSuccess;
 }
 
-static bool has_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes, size_t count,
-                      const char *call) {
+bool graph_has_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes, size_t count,
+                     const char *call) {
     if (!graph_find(graph, false, call))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -143,12 +147,17 @@ static bool has_nodes(cudaGraph_t graph, const cudaGraphNode_t *nodes, size_t co
     return true;
 }
 
+void graph_refuse_edge_data(const cudaGraphEdgeData *edges) {
+    if (edges)
+        sim_unsupported("a graph's edge data");
+}
+
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                      const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
                                      size_t count) {
-    if (edges)
-        sim_unsupported("a graph's edge data");
-    if (!has_nodes(graph, from, count, __func__) || !has_nodes(graph, to, count, __func__))
+    graph_refuse_edge_data(edges);
+    if (!graph_has_nodes(graph, from, count, __func__) ||
+        !graph_has_nodes(graph, to, count, __func__))
         return cudaErrorInvalidValue;
     for (size_t i = 0; i < count; i++)
         nodes_add(&to[i]->dependencies, &from[i], 1);
@@ -156,7 +165,7 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *f
 }
 
 static cudaError_t add_node(SIM_NEW_NODE, Task task, const char *call) {
-    if (sim_require_output(node, call) || !has_nodes(graph, dependencies, count, call))
+    if (sim_require_output(node, call) || !graph_has_nodes(graph, dependencies, count, call))
         return cudaErrorInvalidValue;
     task.site = site_here();
     *node = graph_add(graph, task, dependencies, count);
@@ -231,6 +240,46 @@ cudaError_t cudaGraphAddMemFreeNode(SIM_NEW_NODE, void *pointer) {
     if (!region || !buffer_of(region)->is_from_graph)
         return sim_fail(cudaErrorInvalidValue, __func__, "No graph has allocated this memory.");
     return ADD_NODE(MemFree, .region = region);
+}
+
+static cudaError_t add_conditional(SIM_NEW_NODE, cudaConditionalNodeParams *given,
+                                   const char *call) {
+    Task task = {cudaGraphNodeTypeConditional};
+    cudaError_t error = conditional_describe(given, &task.conditional, call);
+    if (error || (error = add_node(node, graph, dependencies, count, task, call)))
+        return error;
+    given->phGraph_out = (*node)->task.conditional.bodies;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                             const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges,
+                             size_t count, cudaGraphNodeParams *given) {
+    graph_refuse_edge_data(edges);
+    if (sim_require_output(given, __func__))
+        return cudaErrorInvalidValue;
+    switch (given->type) {
+    case cudaGraphNodeTypeKernel:
+        return cudaGraphAddKernelNode(node, graph, dependencies, count, &given->kernel);
+    case cudaGraphNodeTypeMemcpy:
+        return cudaGraphAddMemcpyNode(node, graph, dependencies, count, &given->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+        return cudaGraphAddMemsetNode(node, graph, dependencies, count, &given->memset);
+    case cudaGraphNodeTypeHost:
+        return cudaGraphAddHostNode(node, graph, dependencies, count, &given->host);
+    case cudaGraphNodeTypeGraph:
+        return cudaGraphAddChildGraphNode(node, graph, dependencies, count, given->graph.graph);
+    case cudaGraphNodeTypeEmpty:
+        return cudaGraphAddEmptyNode(node, graph, dependencies, count);
+    case cudaGraphNodeTypeMemAlloc:
+        return cudaGraphAddMemAllocNode(node, graph, dependencies, count, &given->alloc);
+    case cudaGraphNodeTypeMemFree:
+        return cudaGraphAddMemFreeNode(node, graph, dependencies, count, given->free.dptr);
+    case cudaGraphNodeTypeConditional:
+        return add_conditional(node, graph, dependencies, count, &given->conditional, __func__);
+    default:
+        sim_unsupported("a graph's nodes for events and semaphores");
+    }
 }
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams *launch) {

@@ -1,7 +1,7 @@
 /* Instantiating, updating and launching graphs. */
+#include "runtime/conditions.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
-#include "runtime/graph.h"
 #include "runtime/site.h"
 
 #include <stdlib.h>
@@ -52,6 +52,7 @@ static Stream *stream_for(const Node *node, Visit *visits, Graph *graph, size_t 
 cudaError_t graph_run(Graph *graph, Stream *stream) {
     Nodes order = {0};
     sort_nodes(graph, &order);
+    conditions_reset(graph);
     Visit *visits = zeroed(graph->nodes.count, sizeof *visits);
     size_t branches_used = 0;
     cudaError_t first_error = cudaSuccess;
@@ -154,6 +155,9 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t runnable, cudaGraph_t graph,
         return error_record(cudaErrorGraphExecUpdateFailure);
     for (size_t i = 0; i < old->nodes.count; i++)
         replace_task(old->nodes.items[i], graph->nodes.items[i]->task);
+    old->conditions.count = 0;
+    LIST_FOR (handle, graph->conditions)
+        *LIST_ADD(old->conditions) = *handle;
     return cudaSuccess;
 }
 

@@ -17,8 +17,11 @@ INLINE bool is_dealt_with(uintptr_t address, size_t bytes, bool writes) {
     if (__builtin_expect(shadow_is_plain(address), true))
         return true;
     Granule *granule = shadow_granule(address);
-    if (threads_exist || address >> ADDRESS_BITS || granule->watches || bytes > sizeof(uint64_t) ||
-        address % bytes)
+    if (threads_exist || address >> ADDRESS_BITS)
+        return false;
+    if (granule->watches)
+        return host_access_is_quiet(address, bytes);
+    if (bytes > sizeof(uint64_t) || address % bytes)
         return false;
     uint8_t *kept = granule->states + address % GRANULE_BYTES;
     uint64_t states = 0, each_byte = UINT64_MAX / UINT8_MAX >> (64 - 8 * bytes) % 64;

@@ -11,7 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { NULL_REACH = 4 << 20, WIDEST_ELEMENT = 16 };
+enum { NULL_REACH = 4 << 20, WIDEST_ELEMENT = 16, QUIET_REGIONS = 8 };
+
+const Region *host_quiet_regions[QUIET_REGIONS + 1];
 
 static const HostFrame *checked_hook;
 
@@ -111,6 +113,23 @@ static void check_read(Stretch element, const HostFrame *hook) {
                              element.bytes, any & STATE_SPOILED, place_of(hook));
 }
 
+void host_forget_quiet_regions(void) {
+    host_quiet_regions[0] = NULL;
+}
+
+static void note_if_quiet(const Region *region) {
+    if (region->unwritten_bytes || region->spoiled || context.is_graded || !queues_are_idle() ||
+        non_finite_is_awaited(&context.non_finite))
+        return;
+    for (int i = 0; i < QUIET_REGIONS && host_quiet_regions[i] != region; i++) {
+        if (!host_quiet_regions[i]) {
+            host_quiet_regions[i] = region;
+            host_quiet_regions[i + 1] = NULL;
+            return;
+        }
+    }
+}
+
 void host_access(const void *address, size_t bytes, bool writes, const HostFrame *hook) {
     const Granule *granule = shadow_granule((uintptr_t)address);
     Stretch element = {NULL, (char *)address, bytes};
@@ -120,6 +139,8 @@ void host_access(const void *address, size_t bytes, bool writes, const HostFrame
         return;
     if (!element.bytes)
         return;
+    if (element.region)
+        note_if_quiet(element.region);
     if (!writes) {
         check_read(element, hook);
         return;

@@ -8,6 +8,7 @@
 #include "runtime/error.h"
 #include "runtime/host_clock.h"
 #include "runtime/host_work.h"
+#include "runtime/postponed.h"
 #include "runtime/process.h"
 #include "runtime/repeats.h"
 #include "runtime/textures.h"
@@ -89,6 +90,7 @@ static bool run(const KernelLaunch *asked) {
                      .block = {asked->block.x, asked->block.y, asked->block.z},
                      .dynamic_shared_bytes = asked->shared_bytes,
                      .arguments = (const void *const *)asked->arguments,
+                     .busy_blocks = asked->is_cooperative ? 0 : repeats_busy_blocks(),
                      .seed = context.seed,
                      .recursion_limit = (unsigned)(stack_bytes / SMALLEST_FRAME_BYTES),
                      .stop = &limit_is_pending,
@@ -120,14 +122,18 @@ static bool run(const KernelLaunch *asked) {
     return end == LAUNCH_FINISHED;
 }
 
-static void run_as_operation(Stream *stream, const KernelLaunch *launch, SiteId site) {
+void launch_run_in_operation(const KernelLaunch *launch, bool must_watch) {
     WireProgress *progress = &context.wire->progress;
-    operation_begin(stream, launch_operation(launch, site));
     *progress = (WireProgress){progress->launches + 1, 0, volume_of(running()->grid), true};
     memcpy(progress->kernel, launch->kernel->name, sizeof progress->kernel);
-    if (!repeats_would_change_nothing(launch))
+    if (!repeats_would_change_nothing(launch, must_watch))
         repeats_end(run(launch));
     progress->is_in_kernel = false;
+}
+
+static void run_as_operation(Stream *stream, const KernelLaunch *launch, SiteId site) {
+    operation_begin(stream, launch_operation(launch, site));
+    launch_run_in_operation(launch, false);
     operation_end();
 
     ChildLaunches children = child_launches_take();
@@ -143,7 +149,8 @@ static void run_as_operation(Stream *stream, const KernelLaunch *launch, SiteId 
 cudaError_t launch_run(Stream *stream, const KernelLaunch *launch, SiteId site) {
     if (context.wire->in_graded_call)
         host_work_on_launch(launch->kernel->function, launch->arguments, site);
-    run_as_operation(stream, launch, site);
+    if (!postponed_take(stream, (Task){cudaGraphNodeTypeKernel, site, .launch = *launch}))
+        run_as_operation(stream, launch, site);
     host_clock_on_launch(stream_clock(stream), site);
     return cudaSuccess;
 }

@@ -24,3 +24,5 @@ cudaError_t launch_describe(const cudaKernelNodeParams *node, KernelLaunch *laun
 void launch_excuse(const KernelLaunch *launch);
 /* Runs the kernel, and then those that it launched. */
 cudaError_t launch_run(Stream *stream, const KernelLaunch *launch, SiteId site);
+/* The kernel alone, as the running operation. For `must_watch`, see repeats.h. */
+void launch_run_in_operation(const KernelLaunch *launch, bool must_watch);

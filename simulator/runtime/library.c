@@ -118,3 +118,7 @@ void *sim_library_reach(const void *pointer) {
 void sim_library_on_host(const void *address, size_t bytes, bool writes) {
     host_access(address, bytes, writes, THIS_FRAME);
 }
+
+void sim_library_remark(Remark remark) {
+    context.wire->remarks[remark] = true;
+}

@@ -44,3 +44,4 @@ void *sim_library_reach(const void *pointer);
 #define REACH(pointer) ((__typeof__(&*(pointer)))sim_library_reach(pointer))
 /* Checks a call's use of host memory, as though its caller had made it. */
 void sim_library_on_host(const void *address, size_t bytes, bool writes);
+void sim_library_remark(Remark remark);

@@ -5,6 +5,8 @@
 #include "runtime/device.h"
 #include "runtime/error.h"
 #include "runtime/host_access.h"
+#include "runtime/pools.h"
+#include "runtime/postponed.h"
 #include "runtime/repeats.h"
 #include "runtime/site.h"
 
@@ -13,7 +15,7 @@
 enum { PITCH_BYTES = 512 };
 
 static size_t free_bytes_now(void) {
-    return sim_device.totalGlobalMem - allocations_bytes(OWNER_RUNTIME);
+    return sim_device.totalGlobalMem - allocations_bytes(OWNER_RUNTIME) + postponed_freed_bytes();
 }
 
 static cudaError_t fail_for_room(const char *call, size_t bytes) {
@@ -38,6 +40,7 @@ cudaError_t allocate_for_program(void **pointer, size_t bytes, MemoryKind kind, 
     if (bytes == 0)
         return cudaSuccess;
 
+    postponed_make_room();
     Region *region =
         bytes <= free_bytes_now() ? allocation_new(kind, OWNER_RUNTIME, bytes, site_here()) : NULL;
     if (!region)
@@ -127,7 +130,7 @@ static void report_free(Problem problem, const Region *region) {
 static void release(Region *region) {
     if (buffer_of(region)->is_argument && context.wire->in_graded_call)
         report_free(PROBLEM_FREES_ARGUMENT, region);
-    else
+    else if (!postponed_take_free(region, site_here()))
         allocation_free(region, site_here());
 }
 
@@ -138,6 +141,8 @@ static cudaError_t free_on(Stream *stream, void *pointer, bool is_pinned, const 
     if (!pointer)
         return cudaSuccess;
     Region *region = region_near(pointer);
+    if (region && buffer_of(region) && buffer_of(region)->is_being_freed)
+        postponed_run();
     const char *why = why_not_freeable(region, pointer, is_pinned);
     if (region && !region->data && region->base == (uintptr_t)pointer)
         report_free(PROBLEM_DOUBLE_FREE, region);
@@ -155,6 +160,8 @@ static cudaError_t free_on(Stream *stream, void *pointer, bool is_pinned, const 
     buffer->is_from_graph |= stream && stream->capture;
     if (!buffer->is_from_graph)
         release(region);
+    else if (!stream)
+        pools_count_graph_memory(region, false);
     return cudaSuccess;
 }
 
@@ -260,6 +267,9 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t 
 }
 
 cudaError_t cudaDeviceReset(void) {
+    if (context.device_count > 1)
+        postponed_run();
+    postponed_drop();
     error_enter_wait();
     error_reset();
     host_waits_for(NULL);

@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/postponed.h"
 
 #include <cuda_runtime_api.h>
 
@@ -11,7 +12,8 @@ static bool may_reach[SIM_MOST_DEVICES][SIM_MOST_DEVICES];
 static void on_access(UNUSED Observer *observer, const Access *access) {
     const Buffer *buffer = buffer_of(access->region);
     if (!buffer || buffer->kind != MEMORY_DEVICE || buffer->device == context.running_device ||
-        may_reach[context.running_device][buffer->device])
+        may_reach[context.running_device][buffer->device] ||
+        (buffer->pool_access && buffer->pool_access[context.running_device]))
         return;
     Report *report = &context.report;
     const Op *op = access->step.op;
@@ -56,6 +58,7 @@ static cudaError_t set_access(int peer, bool is_allowed, const char *call) {
     if (may_reach[current_device][peer] == is_allowed)
         return error_record(is_allowed ? cudaErrorPeerAccessAlreadyEnabled
                                        : cudaErrorPeerAccessNotEnabled);
+    postponed_run();
     may_reach[current_device][peer] = is_allowed;
     return cudaSuccess;
 }

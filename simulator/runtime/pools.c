@@ -1,22 +1,27 @@
-/* Stream-ordered allocation. A pool keeps no memory, since no address is ever used twice. */
+#include "runtime/pools.h"
+
 #include "checkers/table.h"
 #include "runtime/allocations.h"
 #include "runtime/capture.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/postponed.h"
 #include "runtime/site.h"
 
 typedef struct CUmemPoolHandle_st {
     int device;
     uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
+    uint8_t access[SIM_MOST_DEVICES]; /* a cudaMemAccessFlags for each device */
 } Pool;
 
 static Pool *default_pools[SIM_MOST_DEVICES];
 static Table live_pools;
+static uint64_t graph_memory[SIM_MOST_DEVICES][cudaGraphMemAttrReservedMemHigh + 1];
 
 static Pool *pool_new(int device) {
     Pool *pool = zeroed(1, sizeof *pool);
     *pool = (Pool){device, {0, true, true, true}};
+    pool->access[device] = cudaMemAccessFlagsProtReadWrite;
     *table_at(&live_pools, (uintptr_t)pool) = true;
     return pool;
 }
@@ -28,13 +33,17 @@ static cudaError_t require_pool(cudaMemPool_t pool, const char *call) {
                           "The pool was never created, or has been destroyed.");
 }
 
+static Pool *default_pool(int device) {
+    if (!default_pools[device])
+        default_pools[device] = pool_new(device);
+    return default_pools[device];
+}
+
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
     cudaError_t error = sim_require_device(device, __func__);
     if (error || (error = sim_require_output(pool, __func__)))
         return error;
-    if (!default_pools[device])
-        default_pools[device] = pool_new(device);
-    *pool = default_pools[device];
+    *pool = default_pool(device);
     return cudaSuccess;
 }
 
@@ -63,6 +72,33 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, UNUSED size_t bytes_to_keep) {
     return require_pool(pool, __func__);
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *grants,
+                                 size_t count) {
+    if (require_pool(pool, __func__) || (count && sim_require_output(grants, __func__)))
+        return cudaErrorInvalidValue;
+    postponed_run();
+    for (const cudaMemAccessDesc *grant = grants; grant < grants + count; grant++) {
+        if (sim_require_device(grant->location.id, __func__))
+            return cudaErrorInvalidDevice;
+        if (grant->location.id == pool->device && grant->flags != cudaMemAccessFlagsProtReadWrite)
+            return sim_fail(cudaErrorInvalidDevice, __func__,
+                            "A pool's own device keeps its access.");
+        pool->access[grant->location.id] = (uint8_t)grant->flags;
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 cudaMemLocation *location) {
+    if (require_pool(pool, __func__) || sim_require_output(flags, __func__) ||
+        sim_require_output(location, __func__))
+        return cudaErrorInvalidValue;
+    cudaError_t error = sim_require_device(location->id, __func__);
+    if (!error)
+        *flags = pool->access[location->id];
+    return error;
 }
 
 /* 0, with the failure reported, if the call is wrong. */
@@ -104,7 +140,9 @@ static cudaError_t allocate_on(cudaStream_t handle, const Pool *pool, void **poi
     Buffer *buffer = buffer_of(region);
     buffer->is_from_pool = true;
     buffer->is_from_graph = stream->capture != NULL;
-    buffer->device = pool ? pool->device : stream->device;
+    pool = pool ? pool : default_pool(stream->device);
+    buffer->device = pool->device;
+    buffer->pool_access = pool->access;
     return task_submit(stream, (Task){cudaGraphNodeTypeMemAlloc, site_here(), .region = region});
 }
 
@@ -116,4 +154,34 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t 
                                     cudaStream_t stream) {
     cudaError_t error = require_pool(pool, __func__);
     return error ? error : allocate_on(stream, pool, pointer, bytes, __func__);
+}
+
+/* A GPU rounds these up, and keeps more in reserve. */
+void pools_count_graph_memory(const Region *region, bool is_in_use) {
+    Buffer *buffer = buffer_of(region);
+    uint64_t *bytes = graph_memory[buffer->device];
+    if (buffer->is_used_by_graph != is_in_use)
+        bytes[cudaGraphMemAttrUsedMemCurrent] += is_in_use ? region->bytes : -region->bytes;
+    buffer->is_used_by_graph = is_in_use;
+    for (int peak = cudaGraphMemAttrUsedMemHigh; peak <= cudaGraphMemAttrReservedMemHigh; peak++)
+        bytes[peak] = larger(bytes[peak], bytes[cudaGraphMemAttrUsedMemCurrent]);
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
+                                           void *value) {
+    cudaError_t error = sim_require_device(device, __func__);
+    if (error || (error = sim_require_output(value, __func__)))
+        return error;
+    if ((unsigned)attribute > cudaGraphMemAttrReservedMemHigh)
+        return sim_fail(cudaErrorInvalidValue, __func__, "%d names no attribute", attribute);
+    memcpy(value, &graph_memory[device][attribute], sizeof(uint64_t));
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+    cudaError_t error = sim_require_device(device, __func__);
+    if (!error)
+        graph_memory[device][cudaGraphMemAttrReservedMemCurrent] =
+            graph_memory[device][cudaGraphMemAttrUsedMemCurrent];
+    return error;
 }

@@ -4,6 +4,7 @@
 #include "runtime/context.h"
 #include "runtime/module.h"
 #include "runtime/output.h"
+#include "runtime/postponed.h"
 #include "runtime/site.h"
 #include "runtime/threads.h"
 
@@ -107,6 +108,7 @@ static void on_exit_call(int status, UNUSED void *unused) {
     context.wire->remarks[REMARK_LOST_OUTPUT] = output_discard();
     if (context.is_graded)
         return;
+    postponed_drop();
     unwritten_on_program_end(&context.unwritten);
     /* A program that gives up need not tidy. */
     if (status == EXIT_SUCCESS)

@@ -15,10 +15,13 @@ typedef struct {
 } Issued;
 
 static LIST(Backlog) backlogs;
-static LIST(Issued) issued; /* since the device was last idle */
+static LIST(Issued) issued; /* since the device was last idle with no turn kept */
 static uint64_t next_number = 1;
 static QueueClock host_clock;
 static Queue *running_queue;
+static const QueueClock *running_clock = &host_clock;
+static size_t kept_turns;
+static bool is_device_idle = true;
 
 static uint64_t done_in(const QueueClock *clock, size_t queue) {
     return queue < clock->queues ? clock->done[queue] : 0;
@@ -79,20 +82,43 @@ void queue_begin(Queue *queue, WireOperation operation) {
     *LIST_ADD(issued) = (Issued){operation, queue->index};
     context.report.operation = operation;
     running_queue = queue;
+    running_clock = &queue->clock;
+    is_device_idle = false;
 }
 
 static void resume_host(void) {
     uint64_t settled = settled_by(&host_clock);
     races_enter(&context.races, 0, settled, settled);
-    if (settled == next_number)
+    context.report.operation = (WireOperation){0};
+    running_clock = &host_clock;
+    is_device_idle = settled == next_number;
+    if (is_device_idle && kept_turns == 0)
         issued.count = 0;
 }
 
 void queue_end(void) {
     backlogs.items[running_queue->index].busy_until = ++next_number;
     raise_clock(&running_queue->clock, running_queue->index, next_number);
-    context.report.operation = (WireOperation){0};
     running_queue = NULL;
+    resume_host();
+}
+
+Turn queue_keep_turn(void) {
+    Turn turn = {*running(), {0}, settled_by(running_clock), settled_by(&host_clock)};
+    queue_clock_join(&turn.clock, running_clock);
+    kept_turns++;
+    return turn;
+}
+
+void queue_resume_turn(const Turn *turn) {
+    races_enter(&context.races, turn->operation.number, turn->settled, turn->finished);
+    context.report.operation = turn->operation;
+    running_clock = &turn->clock;
+}
+
+void queue_end_turn(Turn *turn) {
+    queue_clock_clear(&turn->clock);
+    kept_turns--;
     resume_host();
 }
 
@@ -117,7 +143,7 @@ bool queues_have_waited(const QueueClock *clock) {
 }
 
 bool queues_are_idle(void) {
-    return issued.count == 0;
+    return is_device_idle;
 }
 
 static const Issued *issued_as(uint64_t number) {
@@ -129,6 +155,5 @@ const WireOperation *queues_operation(uint64_t number) {
 }
 
 bool queues_put_before(uint64_t number) {
-    return number <
-           done_in(running_queue ? &running_queue->clock : &host_clock, issued_as(number)->queue);
+    return number < done_in(running_clock, issued_as(number)->queue);
 }

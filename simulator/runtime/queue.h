@@ -1,5 +1,5 @@
-/* The order between operations. Each runs when it is issued, and this says which earlier ones a GPU
- * would be sure to have finished by then. */
+/* The order between operations. They run in the order of their issue, and this says which earlier
+ * ones a GPU would be sure to have finished by then. */
 #pragma once
 
 #include "checkers/wire.h"
@@ -25,6 +25,18 @@ void queue_close(Queue *queue);
 /* Numbers the operation, and makes it the running one until queue_end. */
 void queue_begin(Queue *queue, WireOperation operation);
 void queue_end(void);
+
+/* The place in the order of an operation that has ended without doing its work yet. */
+typedef struct {
+    WireOperation operation;
+    QueueClock clock;
+    uint64_t settled, finished;
+} Turn;
+
+Turn queue_keep_turn(void);
+/* Makes it the running operation again, as things stood when it was issued. */
+void queue_resume_turn(const Turn *turn);
+void queue_end_turn(Turn *turn);
 
 const QueueClock *queues_known_to_host(void);
 /* The host waits for the work that `clock` covers, or with NULL for all work. */

@@ -1,6 +1,7 @@
 #include "runtime/states.h"
 
 #include "runtime/context.h"
+#include "runtime/host_access.h"
 
 enum { MARKS = STATE_DATA | STATE_COUNTED, WORD_BITS = 32 };
 
@@ -60,6 +61,8 @@ static uint8_t *marks_for(Stretch stretch, bool are_data) {
 }
 
 static void set_in_region(Stretch stretch, uint8_t state) {
+    if (!(state & STATE_WRITTEN))
+        host_forget_quiet_regions();
     if (state & STATE_WRITTEN)
         region_mark_written(stretch.region, stretch_offset(stretch), stretch.bytes);
     else if (state & STATE_SPOILED)

@@ -4,8 +4,10 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/host_access.h"
 #include "runtime/host_work.h"
 #include "runtime/output.h"
+#include "runtime/postponed.h"
 #include "runtime/site.h"
 
 #include <cuda_runtime_api.h>
@@ -105,6 +107,8 @@ void stream_wait(Stream *stream) {
 }
 
 void operation_begin(Stream *stream, WireOperation operation) {
+    postponed_run();
+    host_forget_quiet_regions();
     stream_clock(stream);
     queue_begin(&stream->queue, operation);
     busy = stream;

@@ -1,8 +1,9 @@
 #include "runtime/task.h"
 
 #include "runtime/capture.h"
+#include "runtime/conditions.h"
 #include "runtime/error.h"
-#include "runtime/graph.h"
+#include "runtime/pools.h"
 #include "runtime/threads.h"
 
 #include <stdlib.h>
@@ -25,8 +26,10 @@ static void run_change_of_owner(Stream *stream, const Task *task) {
         stream, OPERATION_COPY,
         task->kind == cudaGraphNodeTypeMemAlloc ? "cudaMallocAsync" : "cudaFreeAsync", task->site);
     range_touch(whole, true);
-    if (buffer_of(task->region)->is_from_graph)
+    if (buffer_of(task->region)->is_from_graph) {
         states_fill(whole, 0);
+        pools_count_graph_memory(task->region, task->kind == cudaGraphNodeTypeMemAlloc);
+    }
     operation_end();
 }
 
@@ -40,6 +43,8 @@ cudaError_t task_run(Stream *stream, const Task *task) {
         return fill_run(stream, &task->fill, task->site);
     case cudaGraphNodeTypeGraph:
         return graph_run(task->child, stream);
+    case cudaGraphNodeTypeConditional:
+        return conditional_run(stream, &task->conditional);
     case cudaGraphNodeTypeHost:
         run_callback(stream, task);
         return cudaSuccess;
@@ -72,11 +77,20 @@ static void **keep_arguments(const KernelLaunch *launch) {
     return kept;
 }
 
+static cudaGraph_t *keep_bodies(const Conditional *node) {
+    cudaGraph_t *kept = zeroed(node->body_count, sizeof(cudaGraph_t));
+    for (unsigned i = 0; i < node->body_count; i++)
+        kept[i] = node->bodies ? graph_clone(node->bodies[i]) : graph_new();
+    return kept;
+}
+
 Task task_keep(Task task) {
     if (task.kind == cudaGraphNodeTypeKernel)
         task.launch.arguments = keep_arguments(&task.launch);
     if (task.kind == cudaGraphNodeTypeGraph)
         task.child = graph_clone(task.child);
+    if (task.kind == cudaGraphNodeTypeConditional)
+        task.conditional.bodies = keep_bodies(&task.conditional);
     return task;
 }
 
@@ -88,4 +102,9 @@ void task_release(Task *task) {
     }
     if (task->kind == cudaGraphNodeTypeGraph)
         graph_destroy(task->child);
+    if (task->kind == cudaGraphNodeTypeConditional) {
+        for (unsigned i = 0; i < task->conditional.body_count; i++)
+            graph_destroy(task->conditional.bodies[i]);
+        free(task->conditional.bodies);
+    }
 }

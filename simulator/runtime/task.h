@@ -6,6 +6,13 @@
 
 #include <cuda_runtime_api.h>
 
+typedef struct {
+    cudaGraphConditionalHandle handle;
+    cudaGraphConditionalNodeType type;
+    unsigned body_count;
+    cudaGraph_t *bodies; /* NULL until it is in a graph */
+} Conditional;
+
 typedef struct Task {
     cudaGraphNodeType kind;
     SiteId site;
@@ -15,6 +22,7 @@ typedef struct Task {
         Fill fill;
         cudaHostNodeParams callback;
         cudaGraph_t child;
+        Conditional conditional;
         Region *region; /* that is allocated or freed */
     };
 } Task;
@@ -22,6 +30,6 @@ typedef struct Task {
 /* Runs it, unless the stream is being captured. */
 cudaError_t task_submit(Stream *stream, Task task);
 cudaError_t task_run(Stream *stream, const Task *task);
-/* A copy that owns a kernel's arguments and a child's nodes. */
+/* A copy that owns a kernel's arguments, and the nodes of a child or a body. */
 Task task_keep(Task task);
 void task_release(Task *task);

@@ -3,6 +3,7 @@
 #include "runtime/arrays.h"
 #include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/postponed.h"
 #include "runtime/repeats.h"
 #include "runtime/states.h"
 
@@ -110,6 +111,7 @@ static cudaError_t destroy(uint64_t handle, const char *call) {
     if (!textures_find(handle))
         return sim_fail(cudaErrorInvalidValue, call,
                         "The object was never created, or has been destroyed already.");
+    postponed_run();
     free(objects.items[handle - 1]);
     objects.items[handle - 1] = NULL;
     repeats_forget();

@@ -122,9 +122,24 @@ class LibraryChecks(support.WorkspaceTest):
         self.assertEqual(result["exit_code"], 0)
 
     def test_other_generators_are_refused_by_name(self):
-        result = self.check(["curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_MRG32K3A);"])
+        result = self.check(["curandCreateGenerator(&generator, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32);"])
         self.assertRegex(" ".join(finding["message"] for finding in result["findings"]
-                                  if finding["kind"] == "unsupported"), "MRG32k3a")
+                                  if finding["kind"] == "unsupported"), "scrambled Sobol")
+
+    def test_a_generator_with_other_numbers_says_so(self):
+        result = self.check(["curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_MT19937);"])
+        self.assertIn("may not be the ones that a GPU gives", result["remarks"][0])
+
+    def test_each_of_sobols_dimensions_is_even_and_unlike_the_others(self):
+        dimensions, points = 40, 256
+        result = self.check([f"static unsigned out[{dimensions * points}]; curandGenerator_t quasi;"
+                             "curandCreateGeneratorHost(&quasi, CURAND_RNG_QUASI_SOBOL32);"
+                             f"curandSetQuasiRandomGeneratorDimensions(quasi, {dimensions});"
+                             f"curandGenerate(quasi, out, {dimensions * points});"
+                             'for (unsigned point : out) printf("%u ", point >> 24);'])
+        numbers = list(map(int, result["stdout"].split()))
+        rows = {tuple(numbers[start:start + points]) for start in range(0, len(numbers), points)}
+        self.assertEqual([sorted(row) for row in rows], [list(range(points))] * dimensions)
 
 
 if __name__ == "__main__":

@@ -186,7 +186,7 @@ class Unsupported(CheckTest):
             ("texture references", "texture<float, 2> image; // here"),
             ("surfaces", in_kernel("surf1Dwrite(1, 0, 0);")),
             ("clusters", "__global__ void __cluster_dims__(2, 1, 1) k() {} // here"),
-            ("graphs", in_main("cudaGraphConditionalHandle handle;")),
+            ("graphs", in_main("cudaGraphKernelNodeUpdate update;")),
             ("dynamic parallelism", in_kernel("k<<<1, 1>>>(p);")),
             ("driver API", in_main("cuInit(0);", "#include <cuda.h>")),
             ("cudaIpcGetMemHandle", in_main("cudaIpcGetMemHandle(0, 0);")),

@@ -1,4 +1,5 @@
-/* cuBLAS: level 1, gemv, ger, gemm, GemmEx and geam. Matrices are column-major. */
+/* cuBLAS: level 1, gemv, ger, gemm, GemmEx, geam, and batched LU factors and inverses. Matrices are
+ * column-major. */
 #pragma once
 
 #include <cuComplex.h>
@@ -150,6 +151,11 @@ cublasStatus_t cublasHgemm(cublasHandle_t handle, cublasOperation_t transa,
         cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,   \
         int k, const T *alpha, const T *a, int lda, long long stride_a, const T *b, int ldb,       \
         long long stride_b, const T *beta, T *c, int ldc, long long stride_c, int batch);          \
+    cublasStatus_t cublas##X##getrfBatched(cublasHandle_t handle, int n, T *const a[], int lda,    \
+                                           int *pivots, int *infos, int batch);                    \
+    cublasStatus_t cublas##X##getriBatched(cublasHandle_t handle, int n, const T *const a[],       \
+                                           int lda, const int *pivots, T *const c[], int ldc,      \
+                                           int *infos, int batch);                                 \
     cublasStatus_t cublas##X##geam(                                                                \
         cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,   \
         const T *alpha, const T *a, int lda, const T *beta, const T *b, int ldb, T *c, int ldc);

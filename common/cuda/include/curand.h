@@ -1,4 +1,4 @@
-/* cuRAND's host API, for the XORWOW and Philox generators. */
+/* cuRAND's host API. */
 #pragma once
 
 #include <driver_types.h>
@@ -47,6 +47,16 @@ typedef enum curandOrdering {
     CURAND_ORDERING_QUASI_DEFAULT = 201
 } curandOrdering_t;
 
+typedef enum curandDirectionVectorSet {
+    CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+    CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6,
+    CURAND_DIRECTION_VECTORS_64_JOEKUO6,
+    CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6
+} curandDirectionVectorSet_t;
+
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
+
 typedef struct curandGenerator_st *curandGenerator_t;
 
 #ifdef __cplusplus
@@ -62,6 +72,12 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t handle,
                                                   unsigned long long seed);
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t handle, unsigned long long offset);
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t handle, curandOrdering_t ordering);
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t handle,
+                                                       unsigned dimensions);
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **vectors,
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t **vectors,
+                                           curandDirectionVectorSet_t set);
 curandStatus_t curandGenerateSeeds(curandGenerator_t handle);
 
 curandStatus_t curandGenerate(curandGenerator_t handle, unsigned *out, size_t n);

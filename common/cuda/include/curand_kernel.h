@@ -1,7 +1,7 @@
-/* cuRAND's device API, for the XORWOW and Philox generators. States have the real ones' sizes. */
+/* cuRAND's device API, for XORWOW, Philox and Sobol. States have the real ones' sizes. */
 #pragma once
 
-#include <buglab/random.h>
+#include <buglab/quasirandom.h>
 #include <curand.h>
 
 /* Normals are made in pairs. The second of a pair waits here for the next call of its kind. */

@@ -111,6 +111,13 @@ static void with_own_memory(cudaStream_t stream, int *values) {
     EXPECT(9, fetched(values));
     cudaGraphExecDestroy(runnable);
     cudaGraphDestroy(graph);
+
+    size_t bytes = 0;
+    cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &bytes);
+    EXPECT(true, bytes >= sizeof(int));
+    cudaDeviceGraphMemTrim(0);
+    cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &bytes);
+    EXPECT(0, bytes);
 }
 
 int main() {

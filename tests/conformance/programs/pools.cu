@@ -22,6 +22,12 @@ int main() {
     cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
     EXPECT(1 << 20, threshold);
 
+    cudaMemAccessDesc grant = {properties.location, cudaMemAccessFlagsProtReadWrite};
+    cudaMemAccessFlags access;
+    EXPECT(cudaSuccess, cudaMemPoolSetAccess(pool, &grant, 1));
+    cudaMemPoolGetAccess(&access, pool, &grant.location);
+    EXPECT(cudaMemAccessFlagsProtReadWrite, access);
+
     cudaStream_t stream;
     cudaStreamCreate(&stream);
     cudaMallocFromPoolAsync(&values, sizeof(int), pool, stream);

@@ -79,7 +79,7 @@ inline void print_status(const char *call, cudaError_t returned) {
     fflush(stdout);
 }
 
-// Prints a number, and ends the program if it is not the one that CUDA's manuals lead to.
+// Prints a number, and ends the program if it is not the one expected.
 #define EXPECT(wanted, ...) expect(#__VA_ARGS__, (double)(wanted), (double)(__VA_ARGS__))
 
 inline void expect(const char *label, double wanted, double value) {

@@ -26,7 +26,8 @@ typedef enum cudaGraphNodeType {
     cudaGraphNodeTypeGraph,
     cudaGraphNodeTypeEmpty,
     cudaGraphNodeTypeMemAlloc = 10,
-    cudaGraphNodeTypeMemFree
+    cudaGraphNodeTypeMemFree,
+    cudaGraphNodeTypeConditional = 13
 } cudaGraphNodeType;
 
 typedef enum cudaGraphExecUpdateResult {
@@ -62,12 +63,71 @@ typedef struct cudaHostNodeParams {
 
 typedef struct cudaMemAllocNodeParams {
     cudaMemPoolProps poolProps;
-    const struct cudaMemAccessDesc *accessDescs;
+    const cudaMemAccessDesc *accessDescs;
     size_t accessDescCount, bytesize;
     void *dptr;
 } cudaMemAllocNodeParams;
 
+typedef unsigned long long cudaGraphConditionalHandle;
+enum cudaGraphConditionalHandleFlags { cudaGraphCondAssignDefault = 1 };
+
+typedef enum cudaGraphConditionalNodeType {
+    cudaGraphCondTypeIf,
+    cudaGraphCondTypeWhile,
+    cudaGraphCondTypeSwitch
+} cudaGraphConditionalNodeType;
+
+typedef struct cudaConditionalNodeParams {
+    cudaGraphConditionalHandle handle;
+    cudaGraphConditionalNodeType type;
+    unsigned size;
+    cudaGraph_t *phGraph_out;
+} cudaConditionalNodeParams;
+
+typedef struct cudaGraphNodeParams {
+    cudaGraphNodeType type;
+    int reserved0[3];
+    union {
+        long long reserved1[29];
+        cudaKernelNodeParams kernel;
+        struct {
+            int flags, reserved[3];
+            cudaMemcpy3DParms copyParams;
+        } memcpy;
+        cudaMemsetParams memset;
+        cudaHostNodeParams host;
+        struct {
+            cudaGraph_t graph;
+        } graph;
+        cudaMemAllocNodeParams alloc;
+        struct {
+            void *dptr;
+        } free;
+        cudaConditionalNodeParams conditional;
+    };
+    long long reserved2;
+} cudaGraphNodeParams;
+
+enum cudaStreamUpdateCaptureDependenciesFlags {
+    cudaStreamAddCaptureDependencies,
+    cudaStreamSetCaptureDependencies
+};
+
+typedef enum cudaGraphMemAttributeType {
+    cudaGraphMemAttrUsedMemCurrent,
+    cudaGraphMemAttrUsedMemHigh,
+    cudaGraphMemAttrReservedMemCurrent,
+    cudaGraphMemAttrReservedMemHigh
+} cudaGraphMemAttributeType;
+
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t *dependencies,
+                                          const cudaGraphEdgeData *edges, size_t count,
+                                          cudaStreamCaptureMode mode);
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
+                                                const cudaGraphEdgeData *edges, size_t count,
+                                                unsigned flags SIM_DEFAULT(0));
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status);
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
@@ -99,6 +159,15 @@ cudaError_t cudaGraphAddChildGraphNode(SIM_NEW_NODE, cudaGraph_t child);
 cudaError_t cudaGraphAddEmptyNode(SIM_NEW_NODE);
 cudaError_t cudaGraphAddMemAllocNode(SIM_NEW_NODE, cudaMemAllocNodeParams *allocation);
 cudaError_t cudaGraphAddMemFreeNode(SIM_NEW_NODE, void *pointer);
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                             const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges,
+                             size_t count, cudaGraphNodeParams *given);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                             unsigned first_value SIM_DEFAULT(0),
+                                             unsigned flags SIM_DEFAULT(0));
+#ifdef __CUDA__
+__device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
+#endif
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams *launch);
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams *launch);
 
@@ -116,3 +185,7 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t runnable, cudaGra
                                                void *to, const void *from, size_t bytes,
                                                cudaMemcpyKind kind);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t runnable);
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
+                                           void *value);
+cudaError_t cudaDeviceGraphMemTrim(int device);

@@ -33,6 +33,17 @@ BUGLAB_DEVICE double sim_uniform_double(unsigned low, unsigned high) {
     return (double)(low ^ (unsigned long long)high << 21) * 0x1p-53 + 0x1p-54;
 }
 
+/* From a point of a Sobol sequence of 32 or 64 bits. The first is in (0, 1], and the second in
+ * (0, 1), for a normal's inverse distribution. */
+BUGLAB_DEVICE double sim_quasi_double(unsigned long long point, int bits) {
+    return bits == 32 ? (double)(point + 1) * 0x1p-32 : (double)(point >> 11) * 0x1p-53 + 0x1p-54;
+}
+
+BUGLAB_DEVICE double sim_quasi_quantile(unsigned long long point, int bits) {
+    return bits == 32 ? (double)point * 0x1p-32 + 0x1p-33
+                      : (double)(point >> 12) * 0x1p-52 + 0x1p-53;
+}
+
 /* Two independent standard normals, by the Box-Muller transform. */
 BUGLAB_DEVICE float2 sim_normal_floats(unsigned radius, unsigned angle) {
     float length = sqrtf(-2 * logf(sim_uniform_float(radius)));
