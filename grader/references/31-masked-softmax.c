@@ -51,7 +51,7 @@ static Case *add_case(Suite *suite, int rows, int columns, Mask mask, double lev
      * logits, twice above the line and twice below, and __expf costs under 20 epsilons each time.
      * What is too small for a normal float may be zero. */
     Tolerance tolerance = {.absolute = FLT_MIN,
-                           .relative = (columns + 2 * USUAL_LEVEL + 64) * FLT_EPSILON};
+                           .relative = (columns + 2.0 * USUAL_LEVEL + 64) * FLT_EPSILON};
     double *expected = case_output(c, "d_out", shape_2d(columns, rows), tolerance);
     for (int y = 0; y < rows; y++) {
         size_t start = (size_t)y * columns;

@@ -149,6 +149,10 @@ const Words PROBLEM_WORDS[PROBLEM_COUNT] = {
     [PROBLEM_SHARED_WITH_HOST] = {WARNING(MISSING_SYNC),
         "the host {noun}s {element} while a kernel may still be using it",
         "The kernel's access is volatile or a system-wide atomic, so this may be meant."},
+    [PROBLEM_HOST_HAS_SIGNAL] = {WARNING(MISSING_SYNC),
+        "the host {noun}s {element} before it has waited for the kernel",
+        "It has read a flag that the kernel sets. That is enough if the kernel sets it afterwards, "
+        "with a system-wide release or fence."},
     [PROBLEM_STREAMS_OVERLAP] = {ERROR(MISSING_SYNC), "{other} and {name} may overlap, on {element}",
         "They are in different streams and nothing orders them, so {outcome}."},
 

@@ -32,14 +32,17 @@ static Problem problem_in_launch(const Race *race) {
                                                       : PROBLEM_RACE_IN_BLOCK;
 }
 
-/* The host may set a flag that a kernel reads as volatile, or join in its system-wide atomics. The
+/* The host and a kernel may signal each other through a volatile flag or a system-wide atomic. The
  * hooks do not say whether the host's own access is atomic, so it gets the benefit of the doubt. */
-static Problem problem_with_host(const Race *race) {
+static Problem problem_with_host(Report *report, const Race *race) {
     const Op *op = race->earlier.op;
-    return op && op->kind != OP_STORE && op->semantics.is_strong &&
-                   op->semantics.scope == SCOPE_SYSTEM
-               ? PROBLEM_SHARED_WITH_HOST
-               : PROBLEM_HOST_RUNS_AHEAD;
+    if (op && op->semantics.is_strong && op->semantics.scope == SCOPE_SYSTEM) {
+        if (race->earlier.writes && !race->later.writes)
+            report->signalled_by = race->earlier.operation;
+        return PROBLEM_SHARED_WITH_HOST;
+    }
+    return race->earlier.operation == report->signalled_by ? PROBLEM_HOST_HAS_SIGNAL
+                                                           : PROBLEM_HOST_RUNS_AHEAD;
 }
 
 static WirePlace place_of(Report *report, const Racer *racer, const WireOperation *operation,
@@ -62,7 +65,7 @@ void report_race(Report *report, const Race *race, const WireOperation *earlier,
     bool is_one_launch = race->earlier.operation == race->later.operation;
     Problem problem = is_one_launch           ? problem_in_launch(race)
                       : race->later.operation ? PROBLEM_STREAMS_OVERLAP
-                                              : problem_with_host(race);
+                                              : problem_with_host(report, race);
     uint64_t one = race->earlier.op ? (uintptr_t)race->earlier.op : earlier->site;
     uint64_t other = race->later.op ? (uintptr_t)race->later.op
                      : host_site    ? host_site

@@ -10,6 +10,7 @@ typedef struct {
     const Module *module;
     WireOperation operation; /* the running one */
     Table sites, lines, findings;
+    uint64_t signalled_by; /* the latest launch whose flag the host has read */
     uint64_t moments, stop_moment;
     void (*stop)(ThreadId thread); /* for a debugger */
 } Report;

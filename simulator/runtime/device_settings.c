@@ -108,6 +108,11 @@ size_t kernel_dynamic_shared_limit(const Kernel *kernel) {
                                                  : 0;
 }
 
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig config) {
+    return module_kernel(kernel, __func__) ? cudaDeviceSetSharedMemConfig(config)
+                                           : cudaErrorInvalidDeviceFunction;
+}
+
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache config) {
     return module_kernel(kernel, __func__) ? require_cache_config(config, __func__)
                                            : cudaErrorInvalidDeviceFunction;

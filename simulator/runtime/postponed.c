@@ -6,7 +6,7 @@
 #include "runtime/repeats.h"
 
 enum {
-    MOST_POSTPONED = 1 << 16,
+    MOST_POSTPONED = 1 << 18,
     MOST_FREED_BYTES = 512 << 20,
     LONGEST_CYCLE = 64,
     MOST_CYCLES_UNTESTED = 32,
@@ -17,7 +17,7 @@ typedef struct {
     Turn turn;
     int device;
     Series *series; /* of a launch */
-    uint64_t key;   /* equal for equal work */
+    uint64_t key;   /* equal for equal work in one stream */
 } Postponed;
 
 static LIST(Postponed) postponed;
@@ -43,7 +43,8 @@ bool postponed_take(Stream *stream, Task task) {
         operation_begin_at(stream, OPERATION_COPY, task.fill.call, task.site);
     *LIST_ADD(postponed) =
         (Postponed){task_keep(task), queue_keep_turn(), stream->device, series,
-                    is_launch ? (uintptr_t)series : repeats_hash_of_fill(&task.fill)};
+                    hash_mix(stream->queue.index,
+                             is_launch ? (uintptr_t)series : repeats_hash_of_fill(&task.fill))};
     operation_end();
     is_busy = false;
     return true;
@@ -105,8 +106,9 @@ static uint64_t digest_of_cycle(size_t start, size_t period) {
     return digest;
 }
 
-/* Runs one round of a cycle. If that changes nothing, neither would the rounds after it, so they
- * are skipped. Gives the index of the next work. */
+/* Runs one round of a cycle. If that changes nothing, neither would the rounds after it, so all
+ * but the last are skipped. What races with any of them races with that one. Gives the index of the
+ * next work. */
 static size_t run_cycle(size_t start, size_t period) {
     uint64_t before = digest_of_cycle(start, period);
     size_t end = start + period;
@@ -115,7 +117,7 @@ static size_t run_cycle(size_t start, size_t period) {
     if (!before || before != digest_of_cycle(start, period))
         return end;
     context.wire->remarks[REMARK_REPEATS_SKIPPED] = true;
-    while (is_repeat(end, period))
+    while (is_repeat(end, period) && is_repeat(end + period, period))
         for (size_t i = 0; i < period; i++)
             finish(&postponed.items[end++], false, false);
     return end;
@@ -139,6 +141,12 @@ void postponed_run(void) {
     }
     postponed.count = freed_bytes = 0;
     is_busy = false;
+}
+
+void postponed_on_wait(void) {
+    for (size_t i = 0; !is_busy && postponed.count > 0 && i < context.memory.mapped.count; i++)
+        if (context.memory.mapped.items[i]->data)
+            postponed_run();
 }
 
 void postponed_make_room(void) {

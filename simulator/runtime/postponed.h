@@ -12,6 +12,9 @@ bool postponed_take_free(Region *region, SiteId site);
 
 /* Comes before anything else that uses the device's memory. */
 void postponed_run(void);
+/* Comes before the host learns that work is done. On other data, a launch may write to memory that
+ * the host shares, though it has not done so yet. */
+void postponed_on_wait(void);
 /* Comes before an allocation, so that freed memory does not pile up. */
 void postponed_make_room(void);
 size_t postponed_freed_bytes(void);

@@ -146,6 +146,10 @@ bool queues_are_idle(void) {
     return is_device_idle;
 }
 
+bool queues_are_several(void) {
+    return backlogs.count > 1;
+}
+
 static const Issued *issued_as(uint64_t number) {
     return &issued.items[number - issued.items->operation.number];
 }

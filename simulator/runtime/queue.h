@@ -43,6 +43,8 @@ const QueueClock *queues_known_to_host(void);
 void queues_wait(const QueueClock *clock);
 bool queues_have_waited(const QueueClock *clock);
 bool queues_are_idle(void);
+/* Whether there has ever been more than one at a time. */
+bool queues_are_several(void);
 
 /* Both are for an operation that the host has not waited for. */
 const WireOperation *queues_operation(uint64_t number);

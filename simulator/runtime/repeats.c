@@ -78,6 +78,11 @@ static bool may_skip(void) {
     return !context.is_graded && !context.wire->is_counted && !context.debugger;
 }
 
+/* Work that is skipped leaves no record of its accesses, which another stream might race with. */
+static bool may_skip_at_once(void) {
+    return may_skip() && !queues_are_several();
+}
+
 static bool may_print_or_launch(const Function *kernel, int device) {
     Functions reached = program_reached_from(module_program(device), kernel);
     bool may = false;
@@ -124,7 +129,7 @@ uint64_t repeats_hash_of_fill(const Fill *fill) {
 }
 
 uint64_t repeats_key_of_fill(const Fill *fill, const Region *region) {
-    if (!may_skip() || region->is_mapped || fill->rows.bytes < FEWEST_FILLED_BYTES)
+    if (!may_skip_at_once() || region->is_mapped || fill->rows.bytes < FEWEST_FILLED_BYTES)
         return 0;
     return hash_mix(changes, repeats_hash_of_fill(fill));
 }
@@ -135,13 +140,14 @@ bool repeats_would_change_nothing(const KernelLaunch *launch, bool must_watch) {
     busy_blocks = 0;
     if (!series)
         return false;
-    if (series->fixed_point && series->fixed_point == repeats_digest(series, series->steps))
+    if (may_skip_at_once() && series->fixed_point &&
+        series->fixed_point == repeats_digest(series, series->steps))
         return context.wire->remarks[REMARK_REPEATS_SKIPPED] = true;
     series->fixed_point = 0;
     repeated_steps += series->steps;
     const Program *program = module_program(context.running_device);
     bool is_due = __builtin_popcountll(++series->runs) == 1;
-    bool is_tested = is_due && series->runs > 1 &&
+    bool is_tested = is_due && series->runs > 1 && may_skip_at_once() &&
                      volume_of(running()->grid) * volume_of(running()->block) >= FEWEST_THREADS;
     busy_blocks = series->busy_blocks;
     if (is_due || must_watch)

@@ -31,6 +31,7 @@ static Stream *created;
 static Stream *busy;
 
 void host_waits_for(const QueueClock *clock) {
+    postponed_on_wait();
     queues_wait(clock);
     output_release();
 }

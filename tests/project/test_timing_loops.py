@@ -14,6 +14,7 @@ __global__ void add(int *sums, int most) {{
 }}
 __global__ void total(const int *sums, int *result) {{ *result = sums[0] + sums[8191]; }}
 __global__ void tell(const int *sums) {{ if (*sums == 99) printf("nearly "); }}
+__global__ void watch(const int *sums, int *seen) {{ if (*sums == 100) *seen = 1; }}
 int first(const int *on_device) {{ int got; cudaMemcpy(&got, on_device, 4, cudaMemcpyDeviceToHost); return got; }}
 int main() {{
     int *sums, *result;
@@ -23,6 +24,7 @@ int main() {{
 }}
 """
 LOOP = "for (int i = 0; i < 100; i++) add<<<32, 256>>>(sums, -1);"
+IDLE_LOOP = "for (int i = 0; i < 1000; i++) cudaMemset(sums, 0, 4 << 13), add<<<32, 256>>>(sums, -1);"
 
 
 class TimingLoops(ProjectTest):
@@ -40,6 +42,13 @@ class TimingLoops(ProjectTest):
                                'printf("%d ", first(sums));' + LOOP + 'printf("%d", first(sums + 8191));')
         self.assertEqual((result["stdout"], result["findings"], result["remarks"]), ("nearly 100 200", [], []))
 
+    def test_a_late_write_to_managed_memory_is_there_after_the_wait(self):
+        result = self.run_body("int *seen; cudaMallocManaged(&seen, 4); *seen = 0;"
+                               "int i = 0; for (; !*seen; i++) add<<<32, 256>>>(sums, -1),"
+                               "watch<<<1, 1>>>(sums, seen), cudaDeviceSynchronize();"
+                               'printf("%d", i); cudaFree(seen);')
+        self.assertEqual((result["stdout"], result["findings"]), ("100", []))
+
     def test_a_cycle_that_changes_nothing_is_not_run_again(self):
         result = self.run_body("for (int i = 0; i < 10000; i++) cudaMemset(sums, 1, 4 << 13),"
                                "add<<<32, 256>>>(sums, -1), total<<<1, 1>>>(sums, result);"
@@ -56,6 +65,8 @@ class TimingLoops(ProjectTest):
              "add<<<32, 256>>>(sums, -1);" + warmed + "first(result);"),
             (set(), side + "cudaDeviceSynchronize();" + warmed + LOOP + "cudaDeviceSynchronize();" + warmed
              + "first(result);"),
+            ({"missing-sync"}, side + IDLE_LOOP + "cudaDeviceSynchronize();" + IDLE_LOOP
+             + "cudaMemsetAsync(sums, 0, 4, side); cudaDeviceSynchronize(); first(sums);"),
             ({"use-after-free"}, LOOP + "cudaFree(sums); add<<<32, 256>>>(sums, -1); sums = NULL;"),
             ({"api-error", "use-after-free"}, LOOP + "cudaFree(sums);"),
         ]:

@@ -171,6 +171,11 @@ BUGLAB_HOST cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attrib
     return cudaFuncSetAttribute((const void *)kernel, attribute, value);
 }
 
+template <class T>
+BUGLAB_HOST cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig config) {
+    return cudaFuncSetSharedMemConfig((const void *)kernel, config);
+}
+
 template <class T> BUGLAB_HOST cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache config) {
     return cudaFuncSetCacheConfig((const void *)kernel, config);
 }
