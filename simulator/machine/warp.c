@@ -220,15 +220,16 @@ INLINE void transfer_control(Warp *warp, Path path) {
 }
 
 /* Runs the path until it splits, waits or meets another, and parks its lanes. `turns` is what is
- * left of the warp's share. */
-VECTORISED static void run_path(Warp *warp, Path path, uintptr_t rejoin, unsigned *turns) {
+ * left of the warp's share. Gives how many ops it ran. */
+VECTORISED static uint64_t run_path(Warp *warp, Path path, uintptr_t rejoin, unsigned *turns) {
     const Frame *frame = path.frame;
     Machine *machine = warp->block->machine;
     bool is_stepped = machine->is_stepped;
     const Op *op = path.op;
+    uint64_t steps = 0;
     while ((uintptr_t)op < rejoin) {
         Lanes lanes = path.lanes;
-        machine->steps++;
+        steps++;
         if (op->is_guarded)
             lanes &= lanes_where(frame_value(frame, op->guard)) ^ -(Lanes)op->is_guard_negated;
         if (is_stepped && !must_pause(warp, op, frame, lanes))
@@ -266,7 +267,7 @@ VECTORISED static void run_path(Warp *warp, Path path, uintptr_t rejoin, unsigne
                 warp->look = NULL;
                 warp->block->is_paused = true;
                 warp_park(warp, (Path){path.lanes, PATH_YIELDED, op, path.frame});
-                return;
+                return steps;
             }
             __attribute__((fallthrough));
         case OP_LOAD:
@@ -276,7 +277,7 @@ VECTORISED static void run_path(Warp *warp, Path path, uintptr_t rejoin, unsigne
                 warp_end_lanes(warp, (Path){lanes, PATH_READY, op, path.frame});
                 if (!machine->has_faulted)
                     collectives_run(warp, false);
-                return;
+                return steps;
             }
             break;
         case OP_CHECK:
@@ -312,12 +313,13 @@ VECTORISED static void run_path(Warp *warp, Path path, uintptr_t rejoin, unsigne
             }
             warp_park(warp, (Path){path.lanes & ~lanes, PATH_READY, op + 1, path.frame});
             transfer_control(warp, (Path){lanes, PATH_READY, op, path.frame});
-            return;
+            return steps;
         }
         op++;
     }
     path.op = op;
     warp_park(warp, path);
+    return steps;
 }
 
 bool warp_run(Warp *warp) {
@@ -326,7 +328,7 @@ bool warp_run(Warp *warp) {
     Path path;
     uintptr_t rejoin;
     while (turns > 0 && !machine_must_stop(machine) && take_path(warp, &path, &rejoin))
-        run_path(warp, path, rejoin, &turns);
+        machine->steps += run_path(warp, path, rejoin, &turns);
     machine->turns += TURNS_IN_A_SHARE - turns;
 
     bool has_yielded = false;
