@@ -1,3 +1,4 @@
+# labels: slow
 """Runs the programs in the folders beside this file through `buglab check`.
 
 A folder is named after a kind of finding. Built with BUG=1, each of its programs must get exactly
