@@ -66,7 +66,7 @@ cublasStatus_t CUBLAS(getrfBatched)(cublasHandle_t handle, int n, Element *const
 static int invert(const Element *lu, int n, long lda, const int *pivots, Element *c, long ldc) {
     for (long column = 0; column < n; column++)
         for (int row = 0; row < n; row++)
-            c[row + column * ldc] = element_of(row == column);
+            c[row + column * ldc] = element_of((Real)(row == column));
     for (int k = 0; pivots && k < n; k++)
         if (pivots[k] >= 1 && pivots[k] <= n)
             swap_rows(c, n, ldc, k, pivots[k] - 1);
