@@ -112,7 +112,8 @@ static bool inline_call(Decoder *caller, Ops *into, const Op *call) {
         return false;
     Decoder callee = decoder_run(caller->program, function, caller->depth + 1);
     size_t length = inlinable_length(&callee, call);
-    splice(caller, into, &callee, length, call);
+    if (length > 0)
+        splice(caller, into, &callee, length, call);
     decoder_free(&callee);
     return length > 0;
 }

@@ -242,7 +242,6 @@ SCALAR(make_mask) {
     return start < 32 ? (uint32_t)(low_bits(length < 32 ? length : 32) << start) : 0;
 }
 
-/* Of the parts' type. The variant is how many there are, or for unpack which is wanted. */
 /* vabsdiff2 and vabsdiff4, on halves or bytes. With .add it gives c plus their sum. */
 SCALAR(differences_of_parts) {
     Type part = (type_is_signed(form.source) ? S8 : U8) + !!(form.variant & VIDEO_OF_HALVES);
@@ -257,6 +256,7 @@ SCALAR(differences_of_parts) {
     return form.variant & VIDEO_ADDS ? sum : merged;
 }
 
+/* Of the parts' type. The variant is how many there are, or for unpack which is wanted. */
 SCALAR(pack) {
     unsigned bits = bits_of(form.type);
     uint64_t low = type_extend(form.type, a) | type_extend(form.type, b) << bits;

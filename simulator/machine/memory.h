@@ -91,7 +91,7 @@ INLINE uint32_t region_spoiled(const Region *region, size_t offset, unsigned byt
 }
 
 static inline bool region_is_spoiled(const Region *region, size_t offset) {
-    return region->spoiled && region->spoiled[offset / 8] >> offset % 8 & 1;
+    return region_spoiled(region, offset, 1);
 }
 
 /* Within the shared space. Index 0 is the dynamic shared memory, which all extern arrays share. */

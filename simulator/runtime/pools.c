@@ -156,7 +156,7 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t 
     return error ? error : allocate_on(stream, pool, pointer, bytes, __func__);
 }
 
-/* A GPU rounds these up, and keeps more in reserve. */
+/* These are the bytes asked for. A GPU may report more. */
 void pools_count_graph_memory(const Region *region, bool is_in_use) {
     Buffer *buffer = buffer_of(region);
     uint64_t *bytes = graph_memory[buffer->device];

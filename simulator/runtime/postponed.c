@@ -25,8 +25,10 @@ static size_t freed_bytes;
 static bool is_busy; /* adding to the list, or running it */
 
 static bool may_postpone_fill(const Fill *fill) {
+    if (postponed.count == 0)
+        return false;
     const Region *region = region_holding(fill->rows.base, rows_extent(fill->rows));
-    return postponed.count > 0 && region && repeats_may_rely_on(region);
+    return region && repeats_may_rely_on(region);
 }
 
 bool postponed_take(Stream *stream, Task task) {

@@ -95,9 +95,9 @@ static bool may_print_or_launch(const Function *kernel, int device) {
 
 /* NULL if every launch must be run. */
 static Series *series_of(const KernelLaunch *launch, int device) {
-    WireOperation shape = launch_operation(launch, 0);
     if (!may_skip())
         return NULL;
+    WireOperation shape = launch_operation(launch, 0);
     const Function *kernel = launch->kernel->function;
     uint64_t key = hash_mix(hash_mix(kernel->index, launch->shared_bytes), device);
     for (int axis = 0; axis < 3; axis++)
